@@ -1,0 +1,35 @@
+/// Why a model could not be fitted.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Error {
+    /// The caller asked to stop.
+    #[error("interrupted")]
+    Cancelled,
+    /// There are no rows to learn from.
+    #[error("there are no rows to fit")]
+    NoRows,
+    /// A setting lies outside the values it can take.
+    #[error("`{name}` is {value}, but must be {allowed}")]
+    Setting {
+        /// The setting's name.
+        name: &'static str,
+        /// The value given.
+        value: String,
+        /// What it may be.
+        allowed: String,
+    },
+}
+
+impl Error {
+    /// Fails with [`Error::Setting`] unless `valid`.
+    pub fn require(
+        valid: bool,
+        name: &'static str,
+        value: impl ToString,
+        allowed: &str,
+    ) -> Result<(), Self> {
+        if valid {
+            return Ok(());
+        }
+        Err(Self::Setting { name, value: value.to_string(), allowed: allowed.to_owned() })
+    }
+}

@@ -1,0 +1,90 @@
+//! The content of one cell.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// What a cell holds.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Cell {
+    /// Nothing.
+    #[default]
+    Empty,
+    /// A finite number.
+    Number(f64),
+    /// Anything else, trimmed and never empty.
+    Text(Box<str>),
+}
+
+/// Ways of writing that there is no value, in lower case and without full stops.
+const MISSING: &[&str] = &[
+    "-",
+    "--",
+    "---",
+    "–",
+    "—",
+    "−",
+    "?",
+    "/",
+    "nd",
+    "n/d",
+    "n d",
+    "na",
+    "n/a",
+    "#n/a",
+    "nan",
+    "null",
+    "not determined",
+    "not detected",
+    "not measured",
+    "tbd",
+    "pending",
+];
+
+impl Cell {
+    /// The number, if it holds one.
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(*number),
+            _ => None,
+        }
+    }
+
+    /// Whether, in a column of numbers, this says that there is no value: empty, `n.d.`, `-`.
+    ///
+    /// Among labels such text is a label like any other, for `Na` and `Nd` are metals.
+    pub fn is_missing(&self) -> bool {
+        match self {
+            Self::Empty => true,
+            Self::Number(_) => false,
+            Self::Text(text) => MISSING.contains(&text.to_lowercase().replace('.', "").as_str()),
+        }
+    }
+}
+
+impl From<&str> for Cell {
+    fn from(text: &str) -> Self {
+        match text.trim() {
+            "" => Self::Empty,
+            text => Self::Text(text.into()),
+        }
+    }
+}
+
+impl From<f64> for Cell {
+    /// NaN and the infinities become [`Cell::Empty`].
+    fn from(number: f64) -> Self {
+        if number.is_finite() { Self::Number(number) } else { Self::Empty }
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Empty => Ok(()),
+            Self::Number(number) => number.fmt(formatter),
+            Self::Text(text) => text.fmt(formatter),
+        }
+    }
+}

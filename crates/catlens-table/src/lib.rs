@@ -1,0 +1,7 @@
+//! From addressed cells to a dataset. Nothing here opens a file or fits a model.
+
+mod cell;
+mod table;
+
+pub use cell::Cell;
+pub use table::{Column, Origin, Place, Table};

@@ -1,0 +1,86 @@
+//! Named columns of cells that remember where they came from.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Cell;
+
+/// The data of a sheet, below its header.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Table {
+    /// Where the rows stand.
+    pub origin: Arc<Origin>,
+    /// The row of the sheet that holds the names, counted from 1.
+    pub header_line: u32,
+    /// Columns with distinct names, each with one cell for each row.
+    pub columns: Vec<Column>,
+    /// What was skipped or interpreted while reading, in whole sentences.
+    pub notes: Vec<String>,
+}
+
+/// The sheet that some rows came from.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    /// The file as the user knows it, such as `book.xlsx#Sheet`.
+    pub source: String,
+    /// Each row's number in the sheet, counted from 1; 0 for a row that a join did not find.
+    pub lines: Vec<u32>,
+}
+
+/// One column of a [`Table`].
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Column {
+    /// The name in the header.
+    pub name: String,
+    /// Its position in the sheet, counted from 0.
+    pub position: usize,
+    /// Where its cells stand; after a join, not where the table's rows do.
+    pub origin: Arc<Origin>,
+    /// One cell for each row.
+    pub cells: Vec<Cell>,
+}
+
+/// The address of a cell, which prints as `book.xlsx#Sheet, cell C7`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Place {
+    /// The file and sheet.
+    pub source: String,
+    /// The row, counted from 1.
+    pub line: u32,
+    /// The column, counted from 0.
+    pub position: usize,
+}
+
+impl Table {
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.origin.lines.len()
+    }
+}
+
+impl Column {
+    /// The address of the cell in `row`.
+    pub fn place(&self, row: usize) -> Place {
+        let source = self.origin.source.clone();
+        Place { source, line: self.origin.lines[row], position: self.position }
+    }
+}
+
+impl Place {
+    /// A spreadsheet's letters for a column counted from 0: A, …, Z, AA, ….
+    pub fn letters(position: usize) -> String {
+        let last = char::from(b'A' + (position % 26) as u8);
+        match position / 26 {
+            0 => last.to_string(),
+            rest => format!("{}{last}", Self::letters(rest - 1)),
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}, cell {}{}", self.source, Self::letters(self.position), self.line)
+    }
+}
