@@ -4,6 +4,7 @@ mod context;
 mod error;
 mod learner;
 mod matrix;
+pub mod trees;
 
 pub use context::{Context, Monitor, Random};
 pub use error::Error;
