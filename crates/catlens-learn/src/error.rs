@@ -7,6 +7,16 @@ pub enum Error {
     /// There are no rows to learn from.
     #[error("there are no rows to fit")]
     NoRows,
+    /// There are too many descriptors for the search to hold their correlations.
+    #[error(
+        "{descriptors} descriptors are more than the {} that the equation search takes; \
+         choose fewer, or fit extra trees alone",
+        crate::linear::MOST_DESCRIPTORS
+    )]
+    TooWide {
+        /// How many there are.
+        descriptors: usize,
+    },
     /// A setting lies outside the values it can take.
     #[error("`{name}` is {value}, but must be {allowed}")]
     Setting {

@@ -1,12 +1,38 @@
 //! Learning from matrices with named columns. Nothing here knows of atoms or files.
+//!
+//! Every model is a [`Learner`], so [`validation`] is written once for all of them.
+//!
+//! ```
+//! use catlens_learn::{Context, Learner, Matrix, Model, Target, linear::BestSubset};
+//!
+//! let data = Matrix::from_fn(20, 6, |row, column| ((row + 1) as f64 * (column + 1) as f64).sin());
+//! let target = Target::new(data.column(3).iter().map(|x| 1.0 + 2.0 * x).collect());
+//! let rows: Vec<usize> = (0..20).collect();
+//!
+//! let equation = BestSubset::default().fit(&data, &rows, &target, &Context::seeded(0))?;
+//! assert!(equation.inputs().contains(&3));
+//! # Ok::<(), catlens_learn::Error>(())
+//! ```
 
 mod context;
 mod error;
+mod groups;
+pub mod labels;
 mod learner;
+pub mod linear;
 mod matrix;
+mod models;
+mod neighbours;
+mod scale;
+pub mod statistics;
+pub mod survey;
 pub mod trees;
+pub mod validation;
 
 pub use context::{Context, Monitor, Random};
 pub use error::Error;
+pub use groups::Groups;
 pub use learner::{Learner, Model, Target};
 pub use matrix::Matrix;
+pub use models::{Features, Fitted, Method};
+pub use scale::Scale;

@@ -1,0 +1,119 @@
+//! Every model for tables, as one learner and one fitted type.
+
+use serde::{Deserialize, Serialize};
+
+use crate::labels::{LabelEffects, LabelsOnly};
+use crate::linear::{BestSubset, Equation, EquationAverage};
+use crate::statistics::pick;
+use crate::trees::{ExtraTrees, Forest};
+use crate::{Context, Error, Learner, Matrix, Model, Target};
+
+/// What is known of each row.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Features {
+    /// The numbers that models learn from.
+    pub descriptors: Matrix,
+    /// Each label's level, numbered from 0; any higher number is a new level.
+    pub labels: Matrix,
+}
+
+impl Features {
+    /// The features of some of the rows.
+    pub fn among(&self, rows: &[usize]) -> Self {
+        let among = |matrix: &Matrix| {
+            let mut part = Matrix::new(rows.len());
+            for (column, name) in matrix.names().iter().enumerate() {
+                part.push(name, pick(matrix.column(column), rows));
+            }
+            part
+        };
+        Self { descriptors: among(&self.descriptors), labels: among(&self.labels) }
+    }
+}
+
+/// Any learner for tables.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Method {
+    /// The mean of the training rows.
+    Mean,
+    /// See [`LabelsOnly`].
+    Labels,
+    /// The one best equation.
+    Linear(BestSubset),
+    /// The average of the best equations.
+    LinearAverage(EquationAverage),
+    /// Extremely randomised trees.
+    ExtraTrees(ExtraTrees),
+}
+
+/// Any fitted model for tables.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Fitted {
+    /// One value for every row.
+    Constant(f64),
+    /// Effects of labels.
+    Labels(LabelEffects),
+    /// An equation, or an average of them.
+    Equation(Equation),
+    /// Trees.
+    Forest(Forest),
+}
+
+impl Method {
+    /// Its name in settings and results.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Mean => "mean",
+            Self::Labels => "labels",
+            Self::Linear(_) => "linear",
+            Self::LinearAverage(_) => "linear-average",
+            Self::ExtraTrees(_) => "extra-trees",
+        }
+    }
+}
+
+impl Learner<Features> for Method {
+    type Model = Fitted;
+
+    fn fit(
+        &self,
+        data: &Features,
+        rows: &[usize],
+        target: &Target,
+        context: &Context,
+    ) -> Result<Fitted, Error> {
+        if rows.is_empty() {
+            return Err(Error::NoRows);
+        }
+        let Features { descriptors, labels } = data;
+        Ok(match self {
+            Self::Mean => Fitted::Constant(target.mean(rows)),
+            Self::Labels => Fitted::Labels(LabelsOnly.fit(labels, rows, target, context)?),
+            Self::Linear(it) => Fitted::Equation(it.fit(descriptors, rows, target, context)?),
+            Self::LinearAverage(it) => {
+                Fitted::Equation(it.fit(descriptors, rows, target, context)?)
+            }
+            Self::ExtraTrees(it) => Fitted::Forest(it.fit(descriptors, rows, target, context)?),
+        })
+    }
+}
+
+impl Model<Features> for Fitted {
+    fn predict(&self, data: &Features, rows: &[usize]) -> Vec<f64> {
+        match self {
+            Self::Constant(value) => vec![*value; rows.len()],
+            Self::Labels(model) => model.predict(&data.labels, rows),
+            Self::Equation(model) => model.predict(&data.descriptors, rows),
+            Self::Forest(model) => model.predict(&data.descriptors, rows),
+        }
+    }
+
+    fn inputs(&self) -> Vec<usize> {
+        match self {
+            Self::Constant(_) | Self::Labels(_) => Vec::new(),
+            Self::Equation(model) => model.inputs(),
+            Self::Forest(model) => model.inputs(),
+        }
+    }
+}

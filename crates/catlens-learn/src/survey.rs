@@ -1,0 +1,79 @@
+//! A first look at the descriptors, before any model: trends, a map, and modelability.
+
+use faer::{Mat, Side};
+
+use crate::neighbours::{nearest, z_scores};
+use crate::statistics::{correlation, mean, pick, quantile, spaced};
+use crate::{Groups, Matrix, Scale};
+
+/// Larger tables are surveyed on this many evenly spaced rows where the cost would grow as n² or n³.
+const SAMPLE: usize = 1_500;
+
+/// Each varying descriptor's column and its Pearson r with `values`, strongest first.
+pub fn trends(data: &Matrix, values: &[f64]) -> Vec<(usize, f64)> {
+    let all = (0..data.columns()).map(|column| (column, correlation(data.column(column), values)));
+    let mut trends: Vec<_> = all.filter(|(_, r)| r.is_finite()).collect();
+    trends.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+    trends
+}
+
+/// The rows on the first two principal components of the z-scored descriptors.
+#[derive(Debug, Clone, PartialEq)]
+pub struct PrincipalMap {
+    /// Each row's two scores.
+    pub scores: Vec<[f64; 2]>,
+    /// Each component's share of the variance.
+    pub explained: [f64; 2],
+}
+
+/// The map; `None` with fewer than two varying descriptors.
+pub fn principal_map(data: &Matrix) -> Option<PrincipalMap> {
+    let rows: Vec<usize> = (0..data.rows()).collect();
+    let scales = Scale::of_varying(data, &rows);
+    let z = z_scores(data, &rows, &scales);
+    if z.ncols() < 2 {
+        return None;
+    }
+    let leading = |gram: Mat<f64>| {
+        let eigen = gram.self_adjoint_eigen(Side::Lower).ok()?;
+        Some(Mat::from_fn(gram.nrows(), 2, |row, axis| eigen.U()[(row, gram.ncols() - 1 - axis)]))
+    };
+    let mut axes = if z.ncols() <= z.nrows().min(SAMPLE) {
+        leading(z.transpose() * &z)?
+    } else {
+        let sample = z_scores(data, &spaced(rows.len(), SAMPLE), &scales);
+        sample.transpose() * leading(&sample * sample.transpose())?
+    };
+    // The sign of an axis is arbitrary: make its largest loading positive.
+    for mut axis in axes.col_iter_mut() {
+        let largest = axis.as_ref().iter().copied().max_by(|a, b| a.abs().total_cmp(&b.abs()))?;
+        axis *= faer::Scale(largest.signum() / axis.norm_l2().max(f64::MIN_POSITIVE));
+    }
+    let scores = &z * axes;
+    Some(PrincipalMap {
+        explained: [0, 1].map(|axis| scores.col(axis).squared_norm_l2() / z.squared_norm_l2()),
+        scores: scores.row_iter().map(|row| [row[0], row[1]]).collect(),
+    })
+}
+
+/// The modelability index, MODI: do similar rows give similar results?
+///
+/// Rows are classed as above the median or not. MODI is the share of rows whose nearest neighbour
+/// in another unit is of their own class, averaged over the two classes: 0.5 by chance.
+///
+/// Golbraikh, Muratov, Fourches and Tropsha, J. Chem. Inf. Model. 2014, 54, 1.
+pub fn modelability(data: &Matrix, values: &[f64], units: &Groups) -> f64 {
+    let rows = spaced(data.rows(), SAMPLE);
+    let z = z_scores(data, &rows, &Scale::of_varying(data, &rows));
+    let unit = pick(units.of_row(), &rows);
+    let neighbours = nearest(&z, &z, |a, b| unit[a] != unit[b]);
+    let median = quantile(values, 0.5);
+    let is_high = |position: usize| values[rows[position]] > median;
+    let agreement = |high: bool| {
+        let class = neighbours.iter().enumerate().filter(|&(row, _)| is_high(row) == high);
+        let agree =
+            class.filter_map(|(_, found)| Some(f64::from(is_high(found.as_ref()?.0) == high)));
+        mean(&agree.collect::<Vec<_>>())
+    };
+    (agreement(false) + agreement(true)) / 2.0
+}

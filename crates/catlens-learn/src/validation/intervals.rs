@@ -1,0 +1,45 @@
+//! Prediction intervals from held-out errors (cross-conformal prediction).
+
+use super::{FEWEST_UNITS, Folds};
+use crate::Groups;
+use crate::statistics::pick;
+
+/// The share of new rows that an interval is meant to cover.
+pub const LEVEL: f64 = 0.9;
+
+/// Half the width of the interval, from absolute held-out `errors`; `None` under 10 units.
+pub fn half_width(errors: &[f64], units: &Groups) -> Option<f64> {
+    (units.count() >= FEWEST_UNITS).then(|| quantile_for_a_new_unit(errors, units))
+}
+
+/// The share of `errors` inside intervals calibrated on the other folds; `None` under 10 units.
+pub fn coverage(errors: &[f64], units: &Groups, folds: &Folds) -> Option<f64> {
+    let covered = |fold| {
+        let others = folds.training(fold);
+        let width = quantile_for_a_new_unit(&pick(errors, &others), &units.among(&others));
+        folds.held_out(fold).iter().filter(|&&row| errors[row] <= width).count()
+    };
+    let share = || (0..folds.count()).map(covered).sum::<usize>() as f64 / errors.len() as f64;
+    (units.count() >= FEWEST_UNITS).then(share)
+}
+
+/// The 0.9·(n + 1)/n quantile of the errors, with every unit weighing the same.
+///
+/// For independent rows this is the conformal quantile. Rows of one unit err alike, so n is their
+/// effective number: units / (ρ + (1 − ρ)/size), with ρ the errors' intraclass correlation.
+fn quantile_for_a_new_unit(errors: &[f64], units: &Groups) -> f64 {
+    let weight = |row: usize| 1.0 / units.members()[units.of_row()[row]].len() as f64;
+    let count = units.count() as f64;
+    let inverse_size = units.members().iter().map(|rows| weight(rows[0])).sum::<f64>() / count;
+    let alike = units.intraclass_correlation(errors);
+    let effective = count / (alike + (1.0 - alike) * inverse_size);
+
+    let mut order: Vec<usize> = (0..errors.len()).collect();
+    order.sort_unstable_by(|&a, &b| errors[a].total_cmp(&errors[b]));
+    let mut remaining = LEVEL * (1.0 + 1.0 / effective) * count - 1e-9;
+    let reached = order.iter().find(|&&row| {
+        remaining -= weight(row);
+        remaining <= 0.0
+    });
+    reached.or(order.last()).map_or(f64::NAN, |&row| errors[row])
+}
