@@ -1,0 +1,242 @@
+//! Putting one wide table together: renaming, extracting and joining.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Extract, Join, Table};
+
+/// The steps that widened the results, kept so that new tables can take them too.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Assembly {
+    /// Old and new names.
+    pub renames: Vec<(String, String)>,
+    /// Labels cut out of other columns.
+    pub extracts: Vec<Extract>,
+    /// Look-up tables.
+    pub joins: Vec<Join>,
+}
+
+/// The results with everything joined to them.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Assembled {
+    /// The wide table.
+    pub table: Table,
+    /// How it was made.
+    pub assembly: Assembly,
+    /// How many of its columns, from the left, are the results' own or were extracted from them.
+    pub(crate) own: usize,
+    /// For each row that a join did not find, why.
+    pub(crate) unmatched: Vec<Option<String>>,
+}
+
+impl Assembled {
+    /// Widens `results`. Each of `lookups` comes with its keys as written after `--join`.
+    ///
+    /// `take` limits the columns of those look-up tables in which it names any.
+    pub fn new(
+        mut results: Table,
+        lookups: Vec<(String, Table)>,
+        renames: Vec<(String, String)>,
+        extracts: &[String],
+        take: &[String],
+    ) -> Result<Self, Error> {
+        let mut assembly = Assembly { renames, ..Assembly::default() };
+        assembly.rename(&mut results);
+        for text in extracts {
+            let extract = Extract::parse(text)?;
+            extract.check(&results)?;
+            extract.apply(&mut results);
+            assembly.extracts.push(extract);
+        }
+        if let Some(extract) = extracts.is_empty().then(|| Extract::discover(&results)).flatten() {
+            let note = format!(
+                "The parts of `{}` repeat, so they are read as labels; --extract names them.",
+                extract.column
+            );
+            results.notes.push(note);
+            extract.apply(&mut results);
+            assembly.extracts.push(extract);
+        }
+
+        let own = results.columns.len();
+        let lookups = assembly.name_lookups(lookups, &results, take)?;
+        let mut unmatched = vec![None; results.rows()];
+        for (keys, lookup, taken, shared_names) in lookups {
+            results.notes.extend(lookup.notes.iter().cloned());
+            let mut join = Join { shared_names, ..Join::new(&keys, &results, lookup)? };
+            join.retain(|column| taken.contains(&column.name));
+            for (row, found) in join.apply(&mut results)?.into_iter().enumerate() {
+                if !found && unmatched[row].is_none() {
+                    unmatched[row] = Some(join.miss(&results, row)?);
+                }
+            }
+            assembly.joins.push(join);
+        }
+        Ok(Self { table: results, assembly, own, unmatched })
+    }
+}
+
+/// A look-up table with its keys, the columns to take, and those among them that need a prefix.
+type Lookup = (String, Table, Vec<String>, Vec<String>);
+
+impl Assembly {
+    /// Reads `OLD=NEW`.
+    pub fn parse_renames(texts: &[String]) -> Result<Vec<(String, String)>, Error> {
+        let parse = |text: &String| match text
+            .rsplit_once('=')
+            .map(|(old, new)| (old.trim(), new.trim()))
+        {
+            Some((old, new)) if !old.is_empty() && !new.is_empty() => Ok((old.into(), new.into())),
+            _ => Err(Error::Syntax { flag: "--rename", text: text.clone(), form: "OLD=NEW" }),
+        };
+        texts.iter().map(parse).collect()
+    }
+
+    /// Takes the same steps on a new table, as far as it has the columns for them.
+    ///
+    /// What the table holds itself comes first, then `lookups`, then the stored look-up tables.
+    /// Returns, for each row that no table had, why.
+    pub fn repeat(
+        &self,
+        table: &mut Table,
+        lookups: Vec<(String, Table)>,
+    ) -> Result<Vec<Option<String>>, Error> {
+        self.rename(table);
+        self.extracts.iter().for_each(|extract| extract.apply(table));
+        let mut found: HashMap<String, Vec<bool>> = HashMap::new();
+        for (keys, mut lookup) in lookups {
+            self.rename(&mut lookup);
+            let mut join = Join::new(&keys, table, lookup)?;
+            let stored = self.joins.iter().find(|stored| {
+                table.position(&stored.keys[0].0) == table.position(&join.keys[0].0)
+            });
+            join.shared_names =
+                stored.map(|stored| stored.shared_names.clone()).unwrap_or_default();
+            found.insert(join.keys[0].0.to_lowercase(), join.apply(table)?);
+        }
+        let mut unmatched = vec![None; table.rows()];
+        for join in &self.joins {
+            if self.joins.len() == 1 {
+                adopt_names(join, table);
+            }
+            let given = found.get(&join.keys[0].0.to_lowercase());
+            let complete = join
+                .taken()
+                .iter()
+                .all(|column| table.position(&join.joined_name(&column.name)).is_some());
+            if (complete && given.is_none())
+                || join.keys.iter().any(|(left, _)| table.position(left).is_none())
+            {
+                continue;
+            }
+            for (row, found) in join.apply(table)?.into_iter().enumerate() {
+                if !found && given.is_none_or(|given| !given[row]) && unmatched[row].is_none() {
+                    unmatched[row] = Some(join.miss(table, row)?);
+                }
+            }
+        }
+        Ok(unmatched)
+    }
+
+    /// The same steps, with only those joined columns that are `needed`.
+    pub fn trimmed(&self, needed: &[&str]) -> Self {
+        let keys: Vec<&str> =
+            self.joins.iter().flat_map(|join| &join.keys).map(|(left, _)| left.as_str()).collect();
+        let trim = |join: &Join| {
+            let mut trimmed = join.clone();
+            trimmed.retain(|column| {
+                let name = join.joined_name(&column.name);
+                needed.contains(&name.as_str()) || keys.contains(&name.as_str())
+            });
+            trimmed
+        };
+        Self {
+            renames: self.renames.clone(),
+            extracts: self.extracts.clone(),
+            joins: self.joins.iter().map(trim).collect(),
+        }
+    }
+
+    /// Renames all at once, so that two names can be swapped. A name that is taken stays as it is.
+    fn rename(&self, table: &mut Table) {
+        let moves: Vec<(usize, &String)> = self
+            .renames
+            .iter()
+            .filter_map(|(old, new)| Some((table.position(old)?, new)))
+            .collect();
+        for &(position, new) in &moves {
+            let holder = table.columns.iter().position(|column| column.name == *new);
+            if holder.is_none_or(|holder| moves.iter().any(|&(moved, _)| moved == holder)) {
+                table.columns[position].name = new.clone();
+            }
+        }
+    }
+
+    fn name_lookups(
+        &self,
+        mut lookups: Vec<(String, Table)>,
+        results: &Table,
+        take: &[String],
+    ) -> Result<Vec<Lookup>, Error> {
+        lookups.iter_mut().for_each(|(_, lookup)| self.rename(lookup));
+        let is_name =
+            |entry: &str| lookups.iter().any(|(_, lookup)| lookup.position(entry).is_some());
+        let take: Vec<&str> = (take.iter())
+            .flat_map(|entry| {
+                if is_name(entry) {
+                    vec![entry.as_str()]
+                } else {
+                    entry.split(',').map(str::trim).collect()
+                }
+            })
+            .collect();
+        if let Some(entry) = take
+            .iter()
+            .find(|entry| lookups.iter().all(|(_, lookup)| lookup.matching(entry).is_err()))
+        {
+            return Err(lookups.first().map_or(results, |(_, lookup)| lookup).no_column(entry));
+        }
+        let taken = |(_, lookup): &(String, Table)| -> Vec<String> {
+            let picked: Vec<usize> = take
+                .iter()
+                .flat_map(|entry| lookup.matching(entry).unwrap_or_default())
+                .map(|(at, _)| at)
+                .collect();
+            let columns = lookup
+                .columns
+                .iter()
+                .enumerate()
+                .filter(|(at, _)| picked.is_empty() || picked.contains(at));
+            columns.map(|(_, column)| column.name.clone()).collect()
+        };
+        let taken: Vec<Vec<String>> = lookups.iter().map(taken).collect();
+        let mut uses: HashMap<&str, usize> = HashMap::new();
+        for name in results.columns.iter().map(|column| &column.name).chain(taken.iter().flatten())
+        {
+            *uses.entry(name).or_default() += 1;
+        }
+        let name = |((keys, lookup), taken): ((String, Table), &Vec<String>)| {
+            let shared = taken.iter().filter(|name| uses[name.as_str()] > 1).cloned().collect();
+            (keys, lookup, taken.clone(), shared)
+        };
+        Ok(lookups.into_iter().zip(&taken).map(name).collect())
+    }
+}
+
+/// If `table` is itself a table of this join's components, names its columns as the join would.
+fn adopt_names(join: &Join, table: &mut Table) {
+    if join.taken().is_empty()
+        || join.taken().iter().any(|column| table.position(&column.name).is_none())
+    {
+        return;
+    }
+    let keys = join.keys.iter().map(|(left, right)| (right.clone(), left.clone()));
+    for (old, new) in
+        keys.chain(join.shared_names.iter().map(|name| (name.clone(), join.joined_name(name))))
+    {
+        if let (Some(position), None) = (table.position(&old), table.position(&new)) {
+            table.columns.push(crate::Column { name: new, ..table.columns[position].clone() });
+        }
+    }
+}

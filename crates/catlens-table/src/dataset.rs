@@ -1,0 +1,272 @@
+//! From an assembled table to the rows and features that models are fitted on.
+
+use catlens_learn::statistics::pick;
+use catlens_learn::{Groups, Matrix};
+
+use crate::request::{Resolved, says_test};
+use crate::roles::{self, Role};
+use crate::sieve::Sieve;
+use crate::{
+    Assembled, Cell, Descriptor, Error, Failures, Label, Modelled, Reading, Request, Response,
+    Schema, Table, TargetKind, Temperature, TemperatureUnit,
+};
+
+/// The most levels that one label may give 0/1 descriptors for.
+const MOST_CLASSIFIERS: usize = 500;
+
+/// The usable rows of a table, and an account of everything else.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Dataset {
+    /// How the columns are read.
+    pub schema: Schema,
+    /// The rows of the table that are used. The lists below follow their order.
+    pub rows: Vec<usize>,
+    /// Their descriptors, without gaps, and their labels and temperatures.
+    pub reading: Reading,
+    /// Their target, in its own unit.
+    pub measured: Vec<f64>,
+    /// Their weights, if any.
+    pub weights: Option<Vec<f64>>,
+    /// Whether a column puts each of them in the test, if one does.
+    pub in_test: Option<Vec<bool>>,
+    /// The labels that were asked for as groups.
+    pub groups: Vec<usize>,
+    /// The role of each column of the table.
+    pub roles: Vec<Role>,
+    /// The other rows of the table, each with the reason.
+    pub set_aside: Vec<(usize, String)>,
+    /// Those among them that were tried and gave nothing.
+    pub failures: Option<Failures>,
+    /// What was guessed or interpreted, in sentences.
+    pub notes: Vec<String>,
+}
+
+impl Assembled {
+    /// Each column's role over `rows`, before a target is chosen.
+    pub fn roles(&self, rows: &[usize], request: &Request) -> Result<Vec<Role>, Error> {
+        roles::assign(self, &request.resolve(&self.table, rows)?, rows, None)
+    }
+
+    /// The dataset in `rows`.
+    pub fn dataset(&self, rows: &[usize], request: &Request) -> Result<Dataset, Error> {
+        let table = &self.table;
+        let asked = request.resolve(table, rows)?;
+        let Some(target) = asked.target else { return Err(table.no_column("")) };
+        let column = &table.columns[target];
+        let kind = request.target_kind.map_or_else(|| TargetKind::guess(column, rows), Ok)?;
+        let response =
+            Response::new(&column.name, kind, request.absolute, asked.temperature.is_some());
+
+        let mut sieve = Sieve::new(table, rows, &asked, &response)?;
+        let missing = sieve.remove(|row| {
+            Ok(row.measured.is_nan().then(|| format!("no value for `{}`", column.name)))
+        })?;
+        let failures = Failures::find(table, target, &sieve.rows(), &missing);
+        sieve.remove(|row| Ok(self.unmatched[row.row].clone()))?;
+        let needs_temperature = response.modelled == Modelled::BarrierGap;
+        sieve.remove(|row| {
+            Ok((needs_temperature && row.temperature.0.is_nan()).then(|| "no temperature".into()))
+        })?;
+        if let Some(column) = asked.split.map(|at| &table.columns[at]) {
+            sieve.remove(|row| match &column.cells[row.row] {
+                cell if cell.is_missing() => {
+                    Ok(Some(format!("in neither set of `{}`", column.name)))
+                }
+                cell => says_test(cell)
+                    .map(|_| None)
+                    .ok_or_else(|| column.bad_cell(row.row, "`train` or `test`")),
+            })?;
+        }
+        if let Some(column) = asked.weight.map(|at| &table.columns[at]) {
+            sieve.remove(|row| match column.number(row.row)? {
+                weight if weight < 0.0 => {
+                    Err(column.bad_cell(row.row, "a weight, which cannot be negative"))
+                }
+                weight => {
+                    Ok((!weight.is_normal()).then(|| format!("no weight in `{}`", column.name)))
+                }
+            })?;
+        }
+        sieve.check(column)?;
+
+        let mut roles = roles::assign(
+            self,
+            &asked,
+            &sieve.rows(),
+            Some((&sieve.measured(), &sieve.temperatures())),
+        )?;
+        sieve.close_gaps(&mut roles, &asked)?;
+        sieve.check(column)?;
+
+        let rows = sieve.rows();
+        let id = asked
+            .id
+            .or_else(|| self.guess_id(&roles, &rows))
+            .map(|at| table.columns[at].name.clone());
+        let descriptors = descriptors(table, &roles, &asked, &rows)?;
+        let mut schema = Schema {
+            response,
+            temperature: asked.temperature.clone(),
+            id,
+            descriptors,
+            labels: Vec::new(),
+        };
+        let numbers = schema.read(table, &rows)?.features.descriptors;
+        let mut labels: Vec<usize> =
+            (0..roles.len()).filter(|&at| roles[at] == Role::Label).collect();
+        let groups = asked
+            .groups
+            .iter()
+            .filter_map(|group| labels.iter().position(|at| at == group))
+            .collect();
+        let mut notes = guesses(&schema, request, &asked, table);
+        if asked.groups.is_empty() {
+            for hidden in hidden_labels(
+                &numbers,
+                labels.iter().map(|&at| table.columns[at].levels(&rows)).collect(),
+            ) {
+                let name = schema.descriptors[hidden].column();
+                notes.push(format!("Rows share `{name}` and other descriptors in blocks, so the blocks are also held out as groups."));
+                labels.extend(table.position(name));
+            }
+        }
+        schema.labels =
+            labels.iter().map(|&at| Label::new(&table.columns[at], &rows, &numbers)).collect();
+        if schema.descriptors.is_empty() && schema.labels.is_empty() {
+            return Err(Error::NothingToLearnFrom { table: table.origin.source.clone() });
+        }
+        notes.extend(schema.response.interpretations(column, &rows));
+
+        let in_test = |at: usize| {
+            rows.iter().map(|&row| says_test(&table.columns[at].cells[row]) == Some(true)).collect()
+        };
+        Ok(Dataset {
+            reading: schema.read(table, &rows)?,
+            measured: sieve.measured(),
+            weights: asked.weight.map(|at| table.columns[at].numbers(&rows)),
+            in_test: asked.split.map(in_test),
+            set_aside: sieve.set_aside,
+            schema,
+            rows,
+            groups,
+            roles,
+            failures,
+            notes,
+        })
+    }
+
+    /// The id that is a join's key, or else the first.
+    fn guess_id(&self, roles: &[Role], rows: &[usize]) -> Option<usize> {
+        let keys =
+            self.assembly.joins.iter().filter_map(|join| self.table.position(&join.keys[0].0));
+        let is_id = |&at: &usize| {
+            roles[at] == Role::Id && self.table.columns[at].levels(rows).count() == rows.len()
+        };
+        keys.chain(0..self.own).find(is_id)
+    }
+}
+
+fn descriptors(
+    table: &Table,
+    roles: &[Role],
+    asked: &Resolved,
+    rows: &[usize],
+) -> Result<Vec<Descriptor>, Error> {
+    let numeric = (0..roles.len()).filter(|&at| roles[at] == Role::Descriptor).map(|at| {
+        let name = table.columns[at].name.clone();
+        if asked.temperature_column == Some(at) {
+            Descriptor::Temperature(name)
+        } else {
+            Descriptor::Column(name)
+        }
+    });
+    let mut descriptors: Vec<Descriptor> = numeric.collect();
+    for (at, only) in &asked.classifiers {
+        let column = &table.columns[*at];
+        let firsts: Vec<usize> =
+            column.levels(rows).members().iter().map(|members| rows[members[0]]).collect();
+        let mut levels: Vec<Cell> = pick(&column.cells, &firsts);
+        if let Some(only) = only {
+            levels.retain(|level| level.to_string().eq_ignore_ascii_case(only));
+            if levels.is_empty() {
+                let (table, what) = (table.origin.source.clone(), format!("is `{only}`"));
+                return Err(Error::NoMatch {
+                    table,
+                    column: column.name.clone(),
+                    what,
+                    example: column.example(),
+                });
+            }
+        } else if levels.len() > MOST_CLASSIFIERS {
+            let why = format!(
+                "it has {} levels, and the limit is {MOST_CLASSIFIERS}; name one as COLUMN=LEVEL",
+                levels.len()
+            );
+            return Err(Error::WrongRole {
+                column: column.name.clone(),
+                role: "a classifier",
+                why,
+            });
+        } else if levels.len() <= 2 {
+            // Of two levels one says it all: the later in the alphabet, whatever the rows' order.
+            levels.sort_by_key(|level| level.key(false));
+            levels.remove(0);
+        }
+        for classifier in
+            levels.into_iter().map(|level| Descriptor::Classifier(column.name.clone(), level))
+        {
+            if !descriptors.contains(&classifier) {
+                descriptors.push(classifier);
+            }
+        }
+    }
+    Ok(descriptors)
+}
+
+/// One descriptor for each set of three or more that split the rows into the same ten or more
+/// blocks, where no label does: a component whose name was left out of the table.
+fn hidden_labels(descriptors: &Matrix, labels: Vec<Groups>) -> Vec<usize> {
+    let twins = Groups::of_identical_rows(descriptors);
+    let blocks = |&column: &usize| {
+        let values = descriptors.column(column);
+        if labels.iter().any(|label| label.determine(values)) {
+            return None;
+        }
+        Some(Groups::of_values(values)).filter(|blocks| {
+            (10..=descriptors.rows() / 2).contains(&blocks.count()) && *blocks != twins
+        })
+    };
+    let columns: Vec<usize> = (0..descriptors.columns()).collect();
+    let blocks: Vec<Option<Groups>> = columns.iter().map(blocks).collect();
+    let alike = Groups::by(&blocks);
+    let sets = alike.members().iter().filter(|set| set.len() >= 3 && blocks[set[0]].is_some());
+    sets.map(|set| set[0]).take(4).collect()
+}
+
+/// Says what was guessed about the target, the temperature and the split.
+fn guesses(schema: &Schema, request: &Request, asked: &Resolved, table: &Table) -> Vec<String> {
+    let Response { column, kind, modelled, .. } = &schema.response;
+    let mut notes = vec![format!(
+        "`{column}` is read as {}{}{}.",
+        kind.describe(),
+        match modelled {
+            Modelled::AsMeasured => "",
+            Modelled::BarrierGap => ", and modelled as ΔΔG‡ at each row's temperature",
+            Modelled::LogRatio => ", and modelled as its logarithm",
+        },
+        if request.target_kind.is_none() { "; --target-kind changes that" } else { "" },
+    )];
+    if let Some(Temperature::Column { name, unit }) = &schema.temperature {
+        let unit = if *unit == TemperatureUnit::Kelvin { "K" } else { "°C" };
+        notes.push(format!(
+            "`{name}` is the temperature, in {unit} unless a cell says otherwise; `rt` is 25 °C."
+        ));
+    }
+    if let Some(at) = asked.split.filter(|_| request.split == crate::SplitColumn::Guess) {
+        notes.push(format!(
+            "`{}` divides the rows into training and test; --split none trains on all.",
+            table.columns[at].name
+        ));
+    }
+    notes
+}

@@ -1,0 +1,304 @@
+//! The target: what kind of result it is, and the scale on which it is modelled.
+
+use catlens_chem::{KcalPerMol, Kelvin, Selectivity};
+use catlens_learn::statistics::range;
+use serde::{Deserialize, Serialize};
+
+use crate::typed::{Typed, Value};
+use crate::vocabulary::Words;
+use crate::{Column, Error};
+
+/// What a target's numbers mean.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TargetKind {
+    /// An enantiomeric or diastereomeric excess, in percent.
+    Ee,
+    /// An excess as a fraction of 1.
+    EeFraction,
+    /// A ratio of two isomers: er, dr or rr.
+    #[serde(alias = "dr")]
+    Er,
+    /// One isomer's share of both, in percent.
+    PercentMajor,
+    /// ΔΔG‡ in kcal/mol.
+    Ddg,
+    /// ΔΔG‡ in kJ/mol.
+    DdgKj,
+    /// A yield or conversion, in percent.
+    Yield,
+    /// Any other number.
+    Plain,
+}
+
+/// The scale on which models are fitted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Modelled {
+    /// As measured.
+    AsMeasured,
+    /// As ΔΔG‡ in kcal/mol, at each row's temperature.
+    BarrierGap,
+    /// As ln(ratio), for a ratio without temperatures.
+    LogRatio,
+}
+
+/// How the target is read, modelled and turned back.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Response {
+    /// The target's column.
+    pub column: String,
+    /// What its numbers mean.
+    pub kind: TargetKind,
+    /// Whether the sense of the selectivity is disregarded.
+    pub absolute: bool,
+    /// The scale of the models.
+    pub modelled: Modelled,
+}
+
+impl TargetKind {
+    /// Guesses from the name and the cells; fails where two readings are both likely.
+    pub(crate) fn guess(column: &Column, rows: &[usize]) -> Result<Self, Error> {
+        let values = rows.iter().filter_map(|&row| Some(Typed::of(&column.cells[row])?.value));
+        let has_parts = values.clone().any(|value| matches!(value, Value::Parts(..)));
+        let numbers =
+            values.filter_map(
+                |value| if let Value::Number(number) = value { Some(number) } else { None },
+            );
+        let (lowest, highest) = range(&numbers.collect::<Vec<_>>());
+        let within = |low, high| !has_parts && lowest < highest && low <= lowest && highest <= high;
+        let (table, name) = (column.origin.source.clone(), column.name.clone());
+        let words = Words::of(&name);
+        match words.kind() {
+            Self::Ee if within(-1.0, 1.0) => Err(Error::FractionOrPercent { table, column: name }),
+            Self::Er if within(50.0, 100.0) => Err(Error::ShareOrRatio { table, column: name }),
+            Self::Ddg if words.has(&["kj", "kjmol"]) => Ok(Self::DdgKj),
+            Self::Plain if has_parts => Ok(Self::Er),
+            kind => Ok(kind),
+        }
+    }
+
+    /// The selectivity that a value stands for; `None` for yields and plain numbers.
+    pub fn selectivity(self, value: f64, temperature: Kelvin) -> Option<Selectivity> {
+        Some(match self {
+            Self::Ee => Selectivity::from_excess(value),
+            Self::EeFraction => Selectivity::from_excess(100.0 * value),
+            Self::Er => Selectivity::from_ratio(value),
+            Self::PercentMajor => Selectivity::from_share(value),
+            Self::Ddg => Selectivity::from_barrier_gap(KcalPerMol(value), temperature),
+            Self::DdgKj => {
+                Selectivity::from_barrier_gap(KcalPerMol::from_kilojoules(value), temperature)
+            }
+            Self::Yield | Self::Plain => return None,
+        })
+    }
+
+    /// The inverse of [`selectivity`](Self::selectivity).
+    fn value(self, selectivity: Selectivity, temperature: Kelvin) -> Option<f64> {
+        Some(match self {
+            Self::Ee => selectivity.excess(),
+            Self::EeFraction => selectivity.excess() / 100.0,
+            Self::Er => selectivity.ratio(),
+            Self::PercentMajor => selectivity.share(),
+            Self::Ddg => selectivity.barrier_gap(temperature).0,
+            Self::DdgKj => selectivity.barrier_gap(temperature).kilojoules(),
+            Self::Yield | Self::Plain => return None,
+        })
+    }
+
+    /// The unit of its values; empty if they have none.
+    pub fn unit(self) -> &'static str {
+        match self {
+            Self::Ee => "% ee",
+            Self::PercentMajor | Self::Yield => "%",
+            Self::Ddg => "kcal/mol",
+            Self::DdgKj => "kJ/mol",
+            Self::EeFraction | Self::Er | Self::Plain => "",
+        }
+    }
+
+    /// The kind in words.
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Ee => "an excess (ee) in percent",
+            Self::EeFraction => "an excess (ee) as a fraction",
+            Self::Er => "a ratio of isomers",
+            Self::PercentMajor => "one isomer's share in percent",
+            Self::Ddg => "ΔΔG‡ in kcal/mol",
+            Self::DdgKj => "ΔΔG‡ in kJ/mol",
+            Self::Yield => "a yield in percent",
+            Self::Plain => "a plain number",
+        }
+    }
+
+    /// The value for the other isomer in the same excess.
+    fn mirrored(self, value: f64) -> f64 {
+        match self {
+            Self::Er => 1.0 / value,
+            Self::PercentMajor => 100.0 - value,
+            _ => -value,
+        }
+    }
+
+    /// Whether a value is possible at all.
+    fn admits(self, value: f64) -> bool {
+        match self {
+            Self::Ee => value.abs() <= 100.0,
+            Self::EeFraction => value.abs() <= 1.0,
+            Self::Er => value > 0.0,
+            Self::PercentMajor => (0.0..=100.0).contains(&value),
+            _ => value.abs() < 1e100,
+        }
+    }
+
+    fn expected(self) -> &'static str {
+        match self {
+            Self::Ee | Self::EeFraction => {
+                "an ee; write 95, 95%, >99, 97:3 or rac, or n.d. for no result, or see --target-kind"
+            }
+            Self::Er => {
+                "a ratio; write 97:3, >20:1, 32.3 or rac, or n.d. for no result, or see --target-kind"
+            }
+            Self::PercentMajor => {
+                "a share; write 0 to 100 or 97:3, or n.d. for no result, or see --target-kind"
+            }
+            Self::Ddg | Self::DdgKj => {
+                "an energy; write a number, or n.d. for no result (a ratio needs --temperature)"
+            }
+            Self::Yield | Self::Plain => "a number; correct the cell, or write n.d. for no result",
+        }
+    }
+}
+
+impl Response {
+    pub(crate) fn new(
+        column: &str,
+        kind: TargetKind,
+        absolute: bool,
+        has_temperature: bool,
+    ) -> Self {
+        let modelled = match kind {
+            TargetKind::Ddg | TargetKind::DdgKj | TargetKind::Yield | TargetKind::Plain => {
+                Modelled::AsMeasured
+            }
+            _ if has_temperature => Modelled::BarrierGap,
+            TargetKind::Er => Modelled::LogRatio,
+            _ => Modelled::AsMeasured,
+        };
+        Self { column: column.into(), kind, absolute, modelled }
+    }
+
+    /// The value of one cell in the target's own unit; NaN if there is none.
+    pub(crate) fn read(
+        &self,
+        column: &Column,
+        row: usize,
+        temperature: Kelvin,
+    ) -> Result<f64, Error> {
+        let kind = self.kind;
+        let bad = || column.bad_cell(row, kind.expected());
+        let typed = Typed::of(&column.cells[row]).ok_or_else(bad)?;
+        let value = match (typed.value, kind) {
+            (Value::NoProduct, TargetKind::Yield) => 0.0,
+            (Value::Missing | Value::NoProduct, _) => return Ok(f64::NAN),
+            (Value::Number(number), _) => number,
+            (Value::Parts(a, b), TargetKind::Ee) => 100.0 * (a - b) / (a + b),
+            (Value::Parts(a, b), TargetKind::Ddg | TargetKind::DdgKj) if a == b => 0.0,
+            (Value::Parts(a, b), _) => {
+                kind.value(Selectivity::from_ratio(a / b), temperature).ok_or_else(bad)?
+            }
+        };
+        if !kind.admits(value) {
+            return Err(bad());
+        }
+        let major = value.max(kind.mirrored(value));
+        Ok(match typed.is_s {
+            Some(true) if !self.absolute => kind.mirrored(major),
+            None if !self.absolute => value,
+            _ => major,
+        })
+    }
+
+    /// A measured value on the models' scale.
+    pub fn to_model(&self, value: f64, temperature: Kelvin) -> f64 {
+        match (self.modelled, self.kind.selectivity(value, temperature)) {
+            (Modelled::BarrierGap, Some(selectivity)) => selectivity.barrier_gap(temperature).0,
+            (Modelled::LogRatio, Some(selectivity)) => selectivity.log_ratio,
+            _ => value,
+        }
+    }
+
+    /// A model's output in the target's own unit.
+    pub fn to_measured(&self, value: f64, temperature: Kelvin) -> f64 {
+        let selectivity = match self.modelled {
+            Modelled::AsMeasured => return value,
+            Modelled::BarrierGap => Selectivity::from_barrier_gap(KcalPerMol(value), temperature),
+            Modelled::LogRatio => Selectivity { log_ratio: value },
+        };
+        self.kind.value(selectivity, temperature).unwrap_or(value)
+    }
+
+    /// The limits of predictions on the models' scale: those of the kind that the training values
+    /// (on that scale) obey. An ee that is never negative is taken to be unsigned.
+    pub fn bounds(&self, training: &[f64]) -> (Option<f64>, Option<f64>) {
+        let (floors, ceiling): (&[f64], _) = match (self.modelled, self.kind) {
+            (Modelled::AsMeasured, TargetKind::PercentMajor) if self.absolute => {
+                (&[50.0], Some(100.0))
+            }
+            (Modelled::AsMeasured, TargetKind::Ee) => (&[0.0, -100.0], Some(100.0)),
+            (Modelled::AsMeasured, TargetKind::EeFraction) => (&[0.0, -1.0], Some(1.0)),
+            (Modelled::AsMeasured, TargetKind::PercentMajor | TargetKind::Yield) => {
+                (&[0.0], Some(100.0))
+            }
+            (_, TargetKind::Ee | TargetKind::EeFraction) => (&[0.0], None),
+            _ if self.absolute => (&[0.0], None),
+            _ => (&[], None),
+        };
+        let (lowest, highest) = range(training);
+        (
+            floors.iter().copied().find(|&floor| floor <= lowest),
+            ceiling.filter(|&top| highest <= top),
+        )
+    }
+
+    /// The unit of the models' scale.
+    pub fn model_unit(&self) -> &'static str {
+        match self.modelled {
+            Modelled::AsMeasured => self.kind.unit(),
+            Modelled::BarrierGap => "kcal/mol",
+            Modelled::LogRatio => "",
+        }
+    }
+
+    /// What was interpreted in reading `rows` of the target, in sentences.
+    pub(crate) fn interpretations(&self, column: &Column, rows: &[usize]) -> Vec<String> {
+        let note = |applies: &dyn Fn(Typed) -> bool, how: &str| {
+            let mut cells =
+                rows.iter().filter(|&&row| Typed::of(&column.cells[row]).is_some_and(applies));
+            let first = *cells.next()?;
+            let more = match cells.count() {
+                0 => String::new(),
+                count => format!(" and {count} more"),
+            };
+            Some(format!("`{}` ({}){more}: {how}.", column.cells[first], column.place(first)))
+        };
+        let is_pure = |typed: Typed| match (typed.value, self.kind) {
+            (Value::Parts(a, b), _) => a == 0.0 || b == 0.0,
+            (Value::Number(number), TargetKind::Ee) => number.abs() == 100.0,
+            (Value::Number(number), TargetKind::EeFraction) => number.abs() == 1.0,
+            (Value::Number(number), TargetKind::PercentMajor) => number == 0.0 || number == 100.0,
+            _ => false,
+        };
+        let converted = self.modelled != Modelled::AsMeasured;
+        let notes = [
+            note(&|typed| typed.is_limit, "a limit is taken at its value"),
+            note(&|typed| typed.value == Value::NoProduct, "read as a yield of 0"),
+            note(
+                &|typed| typed.is_s.is_some() && !self.absolute,
+                "(R) counts as positive and (S) as negative; --absolute drops the sign",
+            ),
+            note(&|typed| converted && is_pure(typed), "a single isomer is converted as 99.9 % ee"),
+        ];
+        notes.into_iter().flatten().collect()
+    }
+}

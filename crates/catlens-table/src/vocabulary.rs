@@ -1,0 +1,203 @@
+//! What a column's name says about it.
+
+use crate::TargetKind;
+
+/// A column's name as lower-case words: `ΔΔG‡ (kcal/mol)` is `ddg`, `kcal`, `mol`.
+pub(crate) struct Words(Vec<String>);
+
+/// Things that chemists number, so that a column of whole numbers named so holds labels.
+const NUMBERED: &[&str] = &[
+    "batch",
+    "catalyst",
+    "compound",
+    "entry",
+    "exp",
+    "experiment",
+    "ligand",
+    "paper",
+    "plate",
+    "publication",
+    "reaction",
+    "ref",
+    "reference",
+    "run",
+    "rxn",
+    "sample",
+    "substrate",
+];
+/// Words for a position in a list.
+const NUMBER: &[&str] = &["", "code", "idx", "index", "no", "nr", "num", "number"];
+
+impl Words {
+    pub fn of(name: &str) -> Self {
+        let name = name.replace(['Δ', '∆'], "d").to_lowercase().replace('%', " % ");
+        // `e.e.`, `e.r.` and `d.r.` are one word each.
+        let name = ["e.e", "e.r", "d.r", "r.r"]
+            .iter()
+            .fold(name, |n, w| n.replace(w, &w.replace('.', "")));
+        let words = name.split(|c: char| !c.is_alphanumeric() && c != '%');
+        Self(words.filter(|word| !word.is_empty()).map(str::to_owned).collect())
+    }
+
+    pub fn has(&self, any: &[&str]) -> bool {
+        self.0.iter().any(|word| any.contains(&word.as_str()))
+    }
+
+    /// Whether the words, joined by spaces, are one of `phrases`.
+    fn is(&self, phrases: &[&str]) -> bool {
+        phrases.contains(&self.0.join(" ").as_str())
+    }
+
+    /// The kind of result that the name announces.
+    pub fn kind(&self) -> TargetKind {
+        let joined = self.0.concat();
+        let is_selectivity = joined.contains("selectivity") || self.has(&["z", "e", "major"]);
+        if joined.contains("ddg") || joined.contains("deltadeltag") {
+            TargetKind::Ddg
+        } else if self.has(&["ln", "log", "log10", "logit"]) {
+            TargetKind::Plain
+        } else if self.has(&["ee"]) || joined.contains("ericexcess") || self.is(&["de %", "% de"]) {
+            TargetKind::Ee
+        } else if self.has(&["er", "dr", "rr"]) || joined.contains("ericratio") {
+            if self.has(&["%", "major"]) { TargetKind::PercentMajor } else { TargetKind::Er }
+        } else if self.has(&["yield", "yields", "conversion", "conv"]) {
+            TargetKind::Yield
+        } else if is_selectivity && self.has(&["%", "percent"]) {
+            TargetKind::PercentMajor
+        } else {
+            TargetKind::Plain
+        }
+    }
+
+    /// Whether it names something measured after the reaction.
+    pub fn is_response(&self) -> bool {
+        let outcomes =
+            ["yield", "yields", "ee", "er", "ton", "tof", "kobs", "recovered", "outcome"];
+        self.kind() != TargetKind::Plain
+            || self.has(&outcomes)
+            || self.0.concat().contains("selectivity")
+    }
+
+    /// Whether it names an id, whatever the column holds.
+    pub fn is_id(&self) -> bool {
+        let ends = [self.0.first(), self.0.last()];
+        ends.into_iter().flatten().any(|word| word == "id")
+            || self.has(&["cas"])
+            || self.is(&["name"])
+    }
+
+    /// Whether whole numbers under this name are labels. `others` are the table's other names, so
+    /// that `additive_number` beside `additive` is one, and `coordination_number` is not.
+    pub fn is_numbering(&self, others: &[Words]) -> bool {
+        let (stem, last) = match self.0.split_last() {
+            Some((last, stem)) if NUMBER.contains(&last.as_str()) => (stem, true),
+            _ => (self.0.as_slice(), false),
+        };
+        match stem {
+            [] => true,
+            [word] if NUMBERED.contains(&word.as_str()) => true,
+            [word, _] if word == "unnamed" => true,
+            _ => last && others.iter().any(|other| other.0 == stem),
+        }
+    }
+
+    /// Whether it records where, when or how long rather than what.
+    pub fn is_bookkeeping(&self) -> bool {
+        let places = [
+            "row",
+            "col",
+            "column",
+            "well",
+            "vial",
+            "well position",
+            "plate row",
+            "plate column",
+            "plate col",
+            "page",
+        ];
+        let counts = self.has(&["conformers", "confs", "nconf", "nconfs", "conf", "conformer"])
+            && (self.has(&["number", "n", "num", "count", "total"]) || self.0.len() == 1);
+        let clocks = self.has(&["time", "hours", "seconds"])
+            && self.has(&["all", "cpu", "wall", "job", "calc"]);
+        let jobs = [
+            "date",
+            "timestamp",
+            "notebook",
+            "walltime",
+            "cputime",
+            "runtime",
+            "job",
+            "jobid",
+            "nproc",
+        ];
+        self.is(&places) || counts || clocks || self.has(&jobs)
+    }
+
+    /// Whether it names free text.
+    pub fn is_remark(&self) -> bool {
+        self.has(&["note", "notes", "comment", "comments", "remark", "remarks", "observations"])
+    }
+
+    /// Whether it names the column that says which rows train and which test.
+    pub fn is_split(&self) -> bool {
+        self.has(&["set", "split", "subset", "dataset", "partition", "train", "training", "test"])
+    }
+
+    /// Whether it names the reaction's temperature. A lone `t` is as often a time, so it needs a
+    /// capital or a unit.
+    pub fn is_temperature(&self, name: &str) -> bool {
+        let filler =
+            ["c", "k", "oc", "ºc", "deg", "degc", "celsius", "kelvin", "in", "reaction", "rxn"];
+        let rest: Vec<&str> =
+            self.0.iter().map(String::as_str).filter(|w| !filler.contains(w)).collect();
+        matches!(rest[..], ["temp" | "temperature"])
+            || rest == ["t"] && (name == "T" || self.0.len() > 1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_announce_their_kind() {
+        for (name, kind) in [
+            ("ΔΔG‡ (kcal/mol)", TargetKind::Ddg),
+            ("rr_ddg", TargetKind::Ddg),
+            ("e.e. [%]", TargetKind::Ee),
+            ("%ee", TargetKind::Ee),
+            ("d.r.", TargetKind::Er),
+            ("selectivity (%Z)", TargetKind::PercentMajor),
+            ("NMR Yield", TargetKind::Yield),
+            ("ln(er)", TargetKind::Plain),
+            ("dE (kcal/mol)", TargetKind::Plain),
+            ("%Vbur", TargetKind::Plain),
+            ("free energy", TargetKind::Plain),
+        ] {
+            assert_eq!(Words::of(name).kind(), kind, "{name}");
+        }
+    }
+
+    #[test]
+    fn numbering_is_told_from_counting() {
+        let others = [Words::of("aryl_halide")];
+        let numbering = |name| Words::of(name).is_numbering(&others);
+        assert!(
+            ["Entry", "#", "ligand no.", "aryl_halide_number", "Unnamed: 0"]
+                .into_iter()
+                .all(numbering)
+        );
+        assert!(
+            !["coordination number", "catalyst (mol%)", "ring size"].into_iter().any(numbering)
+        );
+    }
+
+    #[test]
+    fn temperature_is_told_from_time() {
+        let temperature = |name| Words::of(name).is_temperature(name);
+        assert!(
+            ["T", "T (°C)", "t / K", "Temp", "reaction temperature"].into_iter().all(temperature)
+        );
+        assert!(!["t", "t (h)", "T (h)", "melting temperature"].into_iter().any(temperature));
+    }
+}
