@@ -1,0 +1,132 @@
+//! What a figure shows. How it looks is decided in `plots`.
+
+use crate::{Error, export, plots};
+
+/// One plot with its labels, laid out for a journal column of 85 mm.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Figure {
+    /// The file stem: a page links to `figures/NAME.svg`, `.pdf` and `.png`.
+    pub name: String,
+    /// Printed under the figure on a page; not part of the image.
+    pub caption: String,
+    /// The horizontal axis, with its unit. For correlations, the title of the colour bar.
+    pub x_label: String,
+    /// The vertical axis, with its unit. Not used for correlations.
+    pub y_label: String,
+    /// The data.
+    pub plot: Plot,
+}
+
+impl Figure {
+    /// The figure as SVG with editable text, to save or to inline in HTML.
+    pub fn svg(&self) -> String {
+        plots::draw(self).into_svg(&self.caption)
+    }
+
+    /// The figure as a vector PDF with its font embedded.
+    pub fn pdf(&self) -> Result<Vec<u8>, Error> {
+        export::pdf(&self.svg()).map_err(|reason| self.failed("PDF", reason))
+    }
+
+    /// The figure as a PNG at 300 dpi.
+    pub fn png(&self) -> Result<Vec<u8>, Error> {
+        export::png(&self.svg()).map_err(|reason| self.failed("PNG", reason))
+    }
+
+    fn failed(&self, format: &'static str, reason: export::Failure) -> Error {
+        Error { figure: self.name.clone(), format, reason: reason.to_string() }
+    }
+}
+
+/// The kinds of plot. Values that are not finite are left out, and the figure says so.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Plot {
+    /// Points. Beyond about 5,000, the crowded regions are thinned and the outliers kept.
+    Scatter {
+        /// Up to four series differ in colour and shape; a fifth looks like the first.
+        series: Vec<Series>,
+        /// Reference lines.
+        guides: Vec<Guide>,
+        /// Short lines such as `R² = 0.87`, set in a free corner or else above the plot.
+        notes: Vec<String>,
+    },
+    /// Horizontal bars, each with its value printed at its end.
+    Bars {
+        /// Names and values, from the top down.
+        bars: Vec<(String, f64)>,
+        /// Reference lines. Only [`Guide::Vertical`] has a meaning here.
+        guides: Vec<Guide>,
+    },
+    /// Counts in bins of a round width.
+    Histogram {
+        /// The values to count.
+        values: Vec<f64>,
+        /// Reference lines.
+        guides: Vec<Guide>,
+    },
+    /// A matrix coloured from −1 to 1. Grows wider than a column if its names need the room.
+    Correlations {
+        /// The names of both rows and columns; up to about 20.
+        names: Vec<String>,
+        /// One row per name.
+        values: Vec<Vec<f64>>,
+    },
+}
+
+impl Default for Plot {
+    fn default() -> Self {
+        Self::Scatter { series: Vec::new(), guides: Vec::new(), notes: Vec::new() }
+    }
+}
+
+/// Points that share a colour and a shape.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Series {
+    /// The entry in the legend; there is none if this is empty.
+    pub name: String,
+    /// The points.
+    pub points: Vec<Point>,
+}
+
+/// One row of a table, as a point.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Point {
+    /// The horizontal coordinate.
+    pub x: f64,
+    /// The vertical coordinate.
+    pub y: f64,
+    /// Points with the same key light up together in all figures of a page.
+    pub key: usize,
+    /// Shown on hover.
+    pub label: String,
+    /// Whether to print the label beside the point too, if there is room.
+    pub named: bool,
+}
+
+/// A reference line. The axes stretch to include a horizontal or vertical one.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Guide {
+    /// y = x. Gives a scatter plot square axes of equal range: the parity plot.
+    Identity,
+    /// y = intercept + slope·x.
+    Line {
+        /// y at x = 0.
+        intercept: f64,
+        /// The rise of y per unit of x.
+        slope: f64,
+    },
+    /// A line of constant y.
+    Horizontal {
+        /// The value of y.
+        at: f64,
+        /// Printed beside the line.
+        label: String,
+    },
+    /// A line of constant x.
+    Vertical {
+        /// The value of x.
+        at: f64,
+        /// Printed above the line.
+        label: String,
+    },
+}

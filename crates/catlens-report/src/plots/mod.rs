@@ -1,0 +1,21 @@
+//! Lays out each kind of plot on a canvas.
+
+mod annotations;
+mod bars;
+mod correlations;
+mod guides;
+mod histogram;
+mod scatter;
+mod thinning;
+
+use crate::draw::canvas::Canvas;
+use crate::{Figure, Plot};
+
+pub fn draw(figure: &Figure) -> Canvas {
+    match &figure.plot {
+        Plot::Scatter { series, guides, notes } => scatter::draw(figure, series, guides, notes),
+        Plot::Bars { bars, guides } => bars::draw(figure, bars, guides),
+        Plot::Histogram { values, guides } => histogram::draw(figure, values, guides),
+        Plot::Correlations { names, values } => correlations::draw(figure, names, values),
+    }
+}
