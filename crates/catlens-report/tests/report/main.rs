@@ -1,0 +1,8 @@
+//! Figures are read back by an independent SVG parser, which also measures their text.
+
+mod drawing;
+mod figures;
+mod gallery;
+mod pages;
+mod properties;
+mod samples;
