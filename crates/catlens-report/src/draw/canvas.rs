@@ -120,10 +120,10 @@ impl Canvas {
     }
 
     /// Text that reads upwards, aligned along the height of `area` and centred on its width.
-    pub fn upright_text(&mut self, text: &Text, area: Rect, align: Align) {
+    pub fn upright_text(&mut self, text: &Text, area: Rect, align: Align, colour: &str) {
         self.reach(area.top, area.bottom);
         let turned = Rect::new(-area.bottom, area.left, area.height(), area.width());
-        self.lines(text, turned, align, &format!(r#"fill="{INK}" transform="rotate(-90)""#));
+        self.lines(text, turned, align, &format!(r#"fill="{colour}" transform="rotate(-90)""#));
     }
 
     /// Text above all that has been drawn, from `left` on.

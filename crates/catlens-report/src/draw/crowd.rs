@@ -22,8 +22,12 @@ impl Crowd {
     }
 
     pub fn add_line(&mut self, from: Xy, to: Xy) {
-        let dots = ((to.x - from.x).abs().max((to.y - from.y).abs()) / 2.0).ceil().max(1.0);
-        self.line_dots.extend((0..=dots as u32).map(|dot| from.towards(to, f64::from(dot) / dots)));
+        self.line_dots.extend(dots(from, to));
+    }
+
+    /// Whether a line between these ends would strike through text.
+    pub fn blocks(&self, from: Xy, to: Xy) -> bool {
+        dots(from, to).any(|dot| self.texts.iter().any(|text| text.contains(dot)))
     }
 
     /// Takes the first place that covers nothing at all.
@@ -51,4 +55,9 @@ impl Crowd {
         Self::POINT_COST * within(&self.points, place.grown(Self::POINT_REACH))
             + within(&self.line_dots, place.grown(0.5))
     }
+}
+
+fn dots(from: Xy, to: Xy) -> impl Iterator<Item = Xy> {
+    let steps = ((to.x - from.x).abs().max((to.y - from.y).abs()) / 2.0).ceil().max(1.0);
+    (0..=steps as u32).map(move |step| from.towards(to, f64::from(step) / steps))
 }

@@ -64,7 +64,7 @@ impl Frame {
         }
         let (length, thickness) = (side.title.width(), side.title.height());
         let area = Rect::new(MARGIN, self.area.centre().y - length / 2.0, thickness, length);
-        canvas.upright_text(&side.title, area, Align::Middle);
+        canvas.upright_text(&side.title, area, Align::Middle, INK);
     }
 }
 

@@ -48,7 +48,9 @@ pub fn names<'a>(
 ) {
     for (at, name) in named.filter(|(_, name)| !name.trim().is_empty()).take(MOST_NAMES) {
         let text = Text::wrapped(name, SMALL, 100.0, 2);
-        let Some(place) = crowd.claim_best(places_around(at, &text)) else { continue };
+        let in_sight: Vec<Rect> =
+            places_around(at, &text).filter(|place| !crowd.blocks(at, place.nearest(at))).collect();
+        let Some(place) = crowd.claim_best(in_sight) else { continue };
         if !place.grown(DISTANCES[0] + 1.0).contains(at) {
             let end = place.grown(0.8).nearest(at);
             canvas.line(at, end, Stroke::Leader);

@@ -32,7 +32,7 @@ pub fn draw(figure: &Figure, names: &[String], values: &[Vec<f64>]) -> Canvas {
         let offset = row as f64 * cell;
         canvas.text(label, Rect::new(left - LABEL_GAP, offset, 0.0, cell), Align::End, INK);
         let below = Rect::new(left + offset, matrix.bottom + LABEL_GAP, cell, label.width());
-        canvas.upright_text(label, below, Align::End);
+        canvas.upright_text(label, below, Align::End, INK);
         for (column, other) in names.iter().enumerate() {
             let value = values.get(row).and_then(|row| row.get(column));
             let value = value.filter(|value| value.is_finite()).map(|value| value.clamp(-1.0, 1.0));

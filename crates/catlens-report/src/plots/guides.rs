@@ -9,6 +9,9 @@ use crate::draw::geometry::{Rect, Xy};
 use crate::draw::number::is_drawable;
 use crate::draw::text::{LABEL, Text};
 
+/// From a line to its label.
+const GAP: f64 = 1.5;
+
 pub fn draw_lines(canvas: &mut Canvas, frame: &Frame, guides: &[Guide], crowd: &mut Crowd) {
     for guide in guides {
         let Some((from, to)) = ends(frame, guide) else { continue };
@@ -26,12 +29,20 @@ pub fn draw_labels(canvas: &mut Canvas, frame: &Frame, guides: &[Guide], crowd: 
         };
         let Some((from, to)) = ends(frame, guide).filter(|_| !label.is_empty()) else { continue };
         let text = Text::wrapped(label, LABEL, frame.area.width() - 8.0, 2);
-        let place = match guide {
-            Guide::Horizontal { .. } => crowd.claim_best(places_along(from, to, &text)),
-            _ => Some(claim_above(canvas, to, &text, &mut above_frame)),
-        };
-        if let Some(place) = place {
-            canvas.text(&text, place, Align::Middle, GREY);
+        if let Guide::Horizontal { .. } = guide {
+            if let Some(place) = crowd.claim_best(places_along(from, to, &text)) {
+                canvas.text(&text, place, Align::Middle, GREY);
+            }
+            continue;
+        }
+        // Labels stacked over neighbouring lines would not show which belongs to which.
+        let above = place_above(canvas, to, &text, &above_frame);
+        let is_stacked = above.bottom < to.y - 2.0 * GAP;
+        if is_stacked && let Some(place) = crowd.claim_best(places_beside(to, &text)) {
+            canvas.upright_text(&text, place, Align::End, GREY);
+        } else {
+            canvas.text(&text, above, Align::Middle, GREY);
+            above_frame.push(above);
         }
     }
 }
@@ -85,18 +96,24 @@ fn places_along(from: Xy, to: Xy, text: &Text) -> impl Iterator<Item = Rect> {
     let (width, height) = (text.width(), text.height());
     [1.0, 0.0, 0.75, 0.25, 0.5].into_iter().flat_map(move |share| {
         let left = from.x + 3.0 + share * (to.x - from.x - 6.0 - width);
-        [from.y - 1.0 - height, from.y + 1.0].map(|top| Rect::new(left, top, width, height))
+        [from.y - GAP - height, from.y + GAP].map(|top| Rect::new(left, top, width, height))
     })
 }
 
+/// Places for upright text on either side of the top of a vertical line.
+fn places_beside(top: Xy, text: &Text) -> [Rect; 2] {
+    let (length, thickness) = (text.width(), text.height());
+    [top.x - GAP - thickness, top.x + GAP]
+        .map(|left| Rect::new(left, top.y + 3.0, thickness, length))
+}
+
 /// The lowest free place over the top of a vertical line.
-fn claim_above(canvas: &Canvas, top: Xy, text: &Text, taken: &mut Vec<Rect>) -> Rect {
+fn place_above(canvas: &Canvas, top: Xy, text: &Text, taken: &[Rect]) -> Rect {
     let left = canvas.centred(top.x, text.width());
-    let ending_at = |y: f64| Rect::new(left, y - 1.5 - text.height(), text.width(), text.height());
+    let ending_at = |y: f64| Rect::new(left, y - GAP - text.height(), text.width(), text.height());
     let mut place = ending_at(top.y);
     while let Some(other) = taken.iter().find(|other| other.grown(1.0).overlaps(place)) {
         place = ending_at(other.top);
     }
-    taken.push(place);
     place
 }
