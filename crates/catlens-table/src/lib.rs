@@ -1,6 +1,7 @@
 //! From addressed cells to a dataset. Nothing here opens a file or fits a model.
 
 mod cell;
+pub mod sheet;
 mod table;
 
 pub use cell::Cell;
