@@ -1,1 +1,13 @@
-//! File formats.
+//! File formats: from a file to a [`Sheet`](catlens_table::sheet::Sheet), and from cells to CSV.
+//! What the cells mean is for `catlens-table` to say.
+
+mod delimited;
+mod error;
+mod read;
+mod table_file;
+mod workbook;
+
+pub use delimited::csv_bytes;
+pub use error::Error;
+pub use read::{MAX_FILE_BYTES, read_table};
+pub use table_file::TableFile;

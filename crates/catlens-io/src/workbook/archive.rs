@@ -1,0 +1,67 @@
+//! A first pass through a zipped workbook, in constant memory.
+//!
+//! It bounds what calamine will unpack, and verifies the checksums, which calamine stops short of.
+
+use std::io::{self, Cursor, Read, Write};
+
+use memchr::memmem;
+use zip::ZipArchive;
+
+use super::damaged;
+use crate::{Error, MAX_FILE_BYTES};
+
+/// What any workbook may unpack to, in bytes.
+const ALWAYS_ALLOWED: u64 = 100_000_000;
+/// How many times its own size a workbook may unpack to beyond that. Real ones stay under 50.
+const MAX_INFLATION: u64 = 200;
+
+/// What the archive holds.
+#[derive(Default)]
+pub struct Survey {
+    pub is_ods: bool,
+    /// Whether any xlsx sheet has merged cells. Listing them means parsing a sheet twice.
+    pub has_merged_cells: bool,
+    /// Whether any ods cell is a percentage, which calamine does not tell.
+    pub has_ods_percentages: bool,
+    /// The end of the bytes last seen, where a word may have been cut in two.
+    window: Vec<u8>,
+}
+
+/// Unpacks every part of the archive and throws it away.
+pub fn survey(bytes: &[u8], file: &str) -> Result<Survey, Error> {
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|cause| damaged(file, cause))?;
+    let limit = (MAX_INFLATION * bytes.len() as u64).clamp(ALWAYS_ALLOWED, MAX_FILE_BYTES);
+    let inflates = || Error::Inflates { file: file.into(), limit };
+    let is_ods = archive.index_for_name("content.xml").is_some();
+    let mut survey = Survey { is_ods, ..Survey::default() };
+    let mut allowed = limit;
+    for index in 0..archive.len() {
+        let part = archive.by_index(index).map_err(|cause| damaged(file, cause))?;
+        if part.size() > allowed {
+            return Err(inflates());
+        }
+        let size = io::copy(&mut part.take(allowed + 1), &mut survey)
+            .map_err(|cause| damaged(file, cause))?;
+        allowed = allowed.checked_sub(size).ok_or_else(inflates)?;
+    }
+    Ok(survey)
+}
+
+impl Write for Survey {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        const OVERLAP: usize = 32;
+        self.window.drain(..self.window.len().saturating_sub(OVERLAP));
+        self.window.extend_from_slice(bytes);
+        let holds = |word: &[u8]| memmem::find(&self.window, word).is_some();
+        if self.is_ods {
+            self.has_ods_percentages |= holds(b"value-type=\"percentage\"");
+        } else {
+            self.has_merged_cells |= holds(b"mergeCell ");
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
