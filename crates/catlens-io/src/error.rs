@@ -57,8 +57,8 @@ pub enum Error {
     Password { file: String },
 
     #[error(
-        "{file} has no sheet `{sheet}`; {}its sheets are `{}`",
-        nearest.as_ref().map(|name| format!("did you mean `{name}`? All ")).unwrap_or_default(),
+        "{file} has no sheet `{sheet}`{} Its sheets are `{}`",
+        nearest.as_ref().map_or(".".into(), |name| format!("; did you mean `{name}`?")),
         sheets.join("`, `")
     )]
     NoSuchSheet { file: String, sheet: String, nearest: Option<String>, sheets: Vec<String> },

@@ -2,33 +2,19 @@
 
 use super::grid::{Raw, RawColumn};
 use super::header::Header;
-use super::{Error, Sheet, note_skipped};
+use super::{Error, Sheet, note_skipped, text};
 
-/// Labels of rows that sum up the others, in lower case.
-const SUMMARIES: &str = "total,totals,grand total,subtotal,sum,average,averages,avg,mean,median,\
+/// How many rows from the bottom may be summaries or footnotes.
+const MAX_FOOTER_ROWS: usize = 100;
+/// Labels of rows that sum up others, wherever they stand.
+const TOTALS: [&str; 5] = ["total", "totals", "subtotal", "grand total", "average"];
+/// Labels of rows that sum up the others, if they stand last.
+const SUMMARIES: &str = "total,totals,sum,average,averages,avg,mean,median,\
     sd,std,stdev,std dev,standard deviation,min,max,minimum,maximum,count,\
     summe,gesamt,mittelwert,moyenne,promedio,合计,合計,平均";
 /// How footnotes open, in lower case.
-const FOOTNOTE_OPENINGS: &[&str] = &[
-    "*",
-    "†",
-    "‡",
-    "§",
-    "ᵃ",
-    "ᵇ",
-    "ᶜ",
-    "[a]",
-    "[b]",
-    "[c]",
-    "a)",
-    "b)",
-    "c)",
-    "note:",
-    "notes:",
-    "source:",
-    "conditions:",
-    "reaction conditions",
-];
+const FOOTNOTE_OPENINGS: &str =
+    "*,†,‡,§,ᵃ,ᵇ,ᶜ,[a],[b],[c],a),b),c),note:,notes:,source:,conditions:,reaction conditions";
 
 /// Why a row is not data.
 #[derive(Clone, Copy, PartialEq)]
@@ -50,7 +36,7 @@ pub fn data_rows(
     for row in body.clone() {
         skips[row] = interruption(sheet, header, row);
     }
-    for row in body.clone().skip(1).rev() {
+    for row in body.clone().skip(1).rev().take(MAX_FOOTER_ROWS) {
         skips[row] = skips[row].or_else(|| footer(sheet, header, row));
         if skips[row].is_none() {
             break;
@@ -81,13 +67,17 @@ pub fn data_rows(
 fn interruption(sheet: &Sheet, header: &Header, row: usize) -> Option<Skip> {
     let is_rule = |text: &str| text.chars().all(|c| "-–—=_*~`:+ ".contains(c));
     let is_comment = |text: &str| text.starts_with("# ") || text.starts_with("##");
+    let is_total = |text: &str| TOTALS.iter().any(|total| text.eq_ignore_ascii_case(total));
+    let label = sheet.columns[0].get(row).text();
     let mut header_rows = [header.headings, Some(header.names), header.units].into_iter().flatten();
 
     if header_rows.any(|other| sheet.cells(row).eq(sheet.cells(other))) {
         Some(Skip::RepeatedHeader)
     } else if sheet.filled(row).all(|cell| cell.text().is_some_and(is_rule)) {
         Some(Skip::Separator)
-    } else if sheet.columns[0].get(row).text().is_some_and(is_comment) && !has_numbers(sheet, row) {
+    } else if label.is_some_and(is_total) {
+        Some(Skip::Summary)
+    } else if label.is_some_and(is_comment) && !sheet.has_numbers(row) {
         Some(Skip::Remark)
     } else {
         None
@@ -101,7 +91,7 @@ fn footer(sheet: &Sheet, header: &Header, row: usize) -> Option<Skip> {
     let is_named = |column: &RawColumn| !column.get(header.names).is_empty();
     let last_named = sheet.columns.iter().rfind(|column| is_named(column))?;
 
-    if is_labelled_summary(sheet, header, first, row) || is_computed_summary(sheet, header, row) {
+    if is_labelled_summary(header, first, row) || is_computed_summary(sheet, header, row) {
         Some(Skip::Summary)
     } else if first.position > last_named.position || is_footnote(sheet, header, first, row) {
         Some(Skip::Remark)
@@ -110,21 +100,20 @@ fn footer(sheet: &Sheet, header: &Header, row: usize) -> Option<Skip> {
     }
 }
 
-/// Whether a row opens with `Total`, `Mean (n = 5)` or the like, and no earlier row does the same.
-fn is_labelled_summary(sheet: &Sheet, header: &Header, first: &RawColumn, row: usize) -> bool {
+/// Whether a row opens with `Sum`, `Mean (n = 5)`, `Average yield` or the like.
+fn is_labelled_summary(header: &Header, first: &RawColumn, row: usize) -> bool {
     let is_summary = |cell: &Raw| {
-        let label = cell.text().unwrap_or_default().to_lowercase().replace('.', "");
-        let label = label.split([':', '(', '±']).next().unwrap_or_default().trim();
+        let label = cell.text().and_then(|text| text.split([':', '(', '±']).next());
+        let label = label.unwrap_or_default().trim();
         let opening = label.split(' ').next().unwrap_or_default();
-        SUMMARIES.split(',').any(|known| known == label)
-            || ["total", "average", "mean"].contains(&opening)
+        text::is_among(label, SUMMARIES) || text::is_among(opening, "total,average,mean")
     };
-    let above = &first.cells[header.end()..row];
-    // `min` and `max` are data in a table of conformers, which has them from the top.
-    let is_data_label = above.iter().take(2).all(is_summary)
-        || above.contains(first.get(row))
-            && sheet.filled(row).count() >= sheet.filled(header.end()).count();
-    is_summary(first.get(row)) && !is_data_label
+    // In a table of conformers `min` and `max` are data: they recur, or stand at the top.
+    let is_data_label = || {
+        (header.end()..row).any(|above| first.get(above) == first.get(row))
+            || is_summary(first.get(header.end()))
+    };
+    is_summary(first.get(row)) && !is_data_label()
 }
 
 /// Whether a row lacks the label that all others have, and holds only their sums or means.
@@ -145,24 +134,28 @@ fn is_computed_summary(sheet: &Sheet, header: &Header, row: usize) -> bool {
 
 /// Whether a row is prose, rather than a ligand that has not been measured yet.
 fn is_footnote(sheet: &Sheet, header: &Header, first: &RawColumn, row: usize) -> bool {
-    let words = |cell: &Raw| cell.text().map_or(0, |text| text.split_whitespace().count());
+    let words = |cell: &Raw| {
+        let text = cell.text().filter(|_| cell.number().is_none());
+        text.map_or(0, |text| text.split_whitespace().count())
+    };
     let text = first.get(row).shown().to_lowercase();
-    if has_numbers(sheet, row) || sheet.columns.len() == 1 {
+    if sheet.has_numbers(row) || sheet.columns.len() == 1 {
         return false;
     }
-    if FOOTNOTE_OPENINGS.iter().any(|opening| text.starts_with(opening)) {
+    if FOOTNOTE_OPENINGS.split(',').any(|opening| text.starts_with(opening)) {
         return words(first.get(row)) > 1 || text.ends_with(':');
     }
     let is_alone = |row: usize| sheet.filled(row).nth(1).is_none();
     let labels = (header.end()..row).filter(|&row| !is_alone(row)).take(100);
     let usual_words = labels.map(|row| words(first.get(row))).max().unwrap_or(0);
-    let margin = if is_alone(row) { 2 } else { 5 };
-    let is_short_row = 2 * sheet.filled(row).count() <= sheet.columns.len() || is_alone(row);
+    // How many more words than the labels above it takes to be prose.
+    let margin = match (is_alone(row), sheet.follows_directly(row) && usual_words > 0) {
+        (true, false) => 2,
+        (true, true) => 3,
+        (false, _) => 5,
+    };
+    let is_short_row = 2 * sheet.filled(row).count() <= sheet.columns.len();
     is_short_row && words(first.get(row)) >= usual_words + margin
-}
-
-fn has_numbers(sheet: &Sheet, row: usize) -> bool {
-    sheet.filled(row).any(|cell| cell.number().is_some())
 }
 
 /// Refuses a line of text with more fields than the header, for its values have likely shifted.

@@ -54,16 +54,14 @@ pub fn choose(sheet: &Sheet, given: Option<char>, notes: &mut Vec<String>) -> Re
 pub fn with_points(text: &str) -> Option<String> {
     let (figures, rest) = units::split_figures(text);
     let suffix = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '%');
-    let is_quantity = ["", "ee", "er", "de", "dr", "rr"]
-        .contains(&suffix.replace('.', "").as_str())
+    let is_quantity = suffix.is_empty()
+        || text::is_among(suffix, "ee,er,de,dr,rr")
         || units::is_unit(suffix)
         || units::in_brackets(suffix).is_some();
-    let are_decimals = figures.contains(',')
-        && (figures.split(|c: char| !c.is_ascii_digit() && c != ',' && c != '.'))
-            .filter(|figure| !figure.is_empty())
-            .all(|figure| {
-                !figure.contains('.') && !figure.ends_with(',') && figure.matches(',').count() <= 1
-            });
+    let is_decimal =
+        |run: &str| !run.contains('.') && !run.ends_with(',') && run.matches(',').count() <= 1;
+    let mut runs = figures.split(|c: char| !c.is_ascii_digit() && c != ',' && c != '.');
+    let are_decimals = figures.contains(',') && runs.all(is_decimal);
     (is_quantity && are_decimals).then(|| figures.replace(',', ".") + rest)
 }
 

@@ -123,6 +123,15 @@ impl Sheet {
         self.cells(row).filter(|cell| !cell.is_empty())
     }
 
+    pub(super) fn has_numbers(&self, row: usize) -> bool {
+        self.filled(row).any(|cell| cell.number().is_some())
+    }
+
+    /// Whether no empty line parts a row from the one before.
+    pub(super) fn follows_directly(&self, row: usize) -> bool {
+        self.rows[row - 1].line + 1 == self.rows[row].line
+    }
+
     /// Keeps the rows marked `true`, and gives every column a cell for each.
     pub(super) fn retain_rows(&mut self, keep: &[bool]) {
         fn retain<T>(items: &mut Vec<T>, keep: &[bool]) {

@@ -1,9 +1,8 @@
 //! Finding the row of column names among titles, aliases, group headings and units.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
-use super::grid::Raw;
+use super::grid::{Raw, RawColumn};
 use super::{Error, Sheet, note_skipped, text, units};
 
 /// How many rows from the top are examined.
@@ -11,8 +10,10 @@ const WINDOW: usize = 200;
 /// How many rows of headings may stand above the names.
 const MAX_HEADINGS: usize = 5;
 /// Words that stand for a result or a condition, and so are not names.
-const VALUE_WORDS: &[&str] =
-    &["rt", "rac", "racemic", "trace", "traces", "quant", "nr", "reflux", "failed", "none", "inf"];
+const VALUE_WORDS: &str = "rt,reflux,rac,racemic,trace,traces,quant,nr,no reaction,no product,\
+    failed,decomp,decomposition,messy,none,inf";
+/// Words that open the name of a result, and never its value.
+const RESULT_NAMES: &str = "yield,conversion,selectivity,ee,er,dr,ddg,δδg,δδg‡";
 
 /// The rows that describe the columns.
 pub struct Header {
@@ -58,8 +59,8 @@ fn search(sheet: &Sheet) -> Result<(Option<usize>, usize), Error> {
     let first = after_preamble(sheet);
     let (mut headings, mut names) = (None, first);
     for row in (first + 1..sheet.rows.len() - 1).take(MAX_HEADINGS) {
-        let numeric = numeric_cells(sheet, row);
-        if numeric.iter().any(|cell| cell.number().is_some()) {
+        let numeric = numeric_columns(sheet, row);
+        if numeric.iter().any(|column| column.get(row).number().is_some()) {
             break;
         }
         if supersedes(sheet, row, names, &numeric) {
@@ -86,95 +87,97 @@ fn after_preamble(sheet: &Sheet) -> usize {
     let widest = widths.iter().copied().max().unwrap_or(0);
     let mut lower_half = widths[widths.len() / 2..].to_vec();
     lower_half.sort_unstable();
-    let typical = lower_half[lower_half.len() / 2];
+    let typical = lower_half[(lower_half.len() - 1) / 2];
 
     let is_preamble = |row: usize| {
         // A first column often goes unnamed.
         let width = widths[row] + usize::from(sheet.columns[0].get(row).is_empty());
-        let is_narrow =
-            width == 1 && widest > 1 || width <= 2 && width < typical || 2 * width <= typical;
-        is_narrow || is_remark(sheet, row) && widths[row] != widest
+        let is_title = width == 1 && widest > 1;
+        let is_narrow = (width == 2 && width < typical) || 2 * width <= typical;
+        is_title || is_narrow || (is_remark(sheet, row) && widths[row] != widest)
     };
     window.into_iter().find(|&row| !is_preamble(row)).unwrap_or(0)
 }
 
-/// Whether `row`, whose cells above numbers are `numeric`, is a better row of names than `above`.
+/// Whether `row`, which stands over the `numeric` columns, has better names than the row `above`.
 ///
-/// The first row of data may hold no numbers either, so a few words are not enough: there
+/// The first row of data may hold no numbers either, so a word or two is not enough: there
 /// must also be something amiss with the row above.
-fn supersedes(sheet: &Sheet, row: usize, above: usize, numeric: &[&Raw]) -> bool {
-    let names: HashSet<_> =
-        numeric.iter().filter_map(|cell| cell.text()).filter(|text| is_name(text)).collect();
-    let named = numeric.iter().filter(|cell| cell.text().is_some_and(is_name)).count();
+fn supersedes(sheet: &Sheet, row: usize, above: usize, numeric: &[&RawColumn]) -> bool {
     if is_units_row(sheet, row) || sheet.cells(row).eq(sheet.cells(above)) {
         return false;
     }
-    if is_numbering(sheet, above)
-        && sheet.filled(row).all(|cell| cell.number().is_none())
-        && numeric.is_empty()
-    {
+    if numeric.is_empty() {
         return sheet.filled(above).all(|cell| cell.number().is_some());
     }
-    let is_amiss = is_numbering(sheet, above)
+    let texts = numeric.iter().filter_map(|column| column.get(row).text());
+    let names: Vec<_> = texts.filter(|text| is_name(text)).collect();
+    let is_telling = names.iter().collect::<HashSet<_>>().len() >= 3
+        || names.iter().any(|name| names_a_result(name));
+    let is_amiss = is_numbering(numeric.iter().map(|column| column.get(above)))
         || is_remark(sheet, above)
         || has_repeats(sheet, above)
-        || (sheet.cells(above).zip(sheet.cells(row)).skip(1))
-            .any(|(upper, lower)| upper.is_empty() && !lower.is_empty());
-    named > 0 && 2 * named >= numeric.len() && (is_amiss || names.len() >= 3)
+        || has_gaps(sheet, above, row)
+        || !sheet.follows_directly(row);
+    2 * names.len() >= numeric.len() && (is_telling || is_amiss)
 }
 
 /// Whether every column of numbers has a number in this row too.
 fn is_data(sheet: &Sheet, row: usize) -> bool {
-    let mut numeric = numeric_cells(sheet, row);
-    numeric.retain(|cell| !cell.is_empty());
-    let is_all_numbers = !numeric.is_empty() && numeric.iter().all(|cell| cell.number().is_some());
-    is_all_numbers && !is_numbering(sheet, row)
+    let cells = numeric_columns(sheet, row).into_iter().map(|column| column.get(row));
+    let mut filled = cells.filter(|cell| !cell.is_empty()).peekable();
+    filled.peek().is_some()
+        && filled.all(|cell| cell.number().is_some())
+        && !(sheet.filled(row).count() > 2 && is_numbering(sheet.filled(row)))
 }
 
 /// Whether a row holds units above the numbers, and little else.
 fn is_units_row(sheet: &Sheet, row: usize) -> bool {
-    if row + 1 >= sheet.rows.len() || sheet.filled(row).any(|cell| cell.number().is_some()) {
+    if row + 1 >= sheet.rows.len() || sheet.has_numbers(row) {
         return false;
     }
     let is_unit = |text: &str| units::is_unit(text) || units::in_brackets(text).is_some();
-    let numeric = numeric_cells(sheet, row);
-    let above_numbers = numeric.iter().filter(|cell| cell.text().is_some_and(is_unit)).count();
+    let numeric = numeric_columns(sheet, row);
+    let above_numbers =
+        numeric.iter().filter(|column| column.get(row).text().is_some_and(is_unit)).count();
     // A merged name reaches down into this row.
     let others = (sheet.cells(row).zip(sheet.cells(row - 1)))
         .filter_map(|(cell, name)| cell.text().filter(|_| cell != name))
-        .filter(|text| !is_unit(text) && !text::is_missing(text))
-        .filter(|text| !text.to_lowercase().starts_with("unit"))
+        .filter(|text| !is_unit(text) && !units::is_placeholder(text))
         .count();
     above_numbers > others
 }
 
-/// Whether most of a row counts up from 0 or 1, as `0, 1, 2` or the aliases `x1, x2, x3` do.
-fn is_numbering(sheet: &Sheet, row: usize) -> bool {
-    let labels: Vec<_> = sheet.filled(row).map(Raw::shown).collect();
-    let split = |label: &'_ str| {
+/// Whether most cells count up from 0 or 1, as `0, 1, 2` or the aliases `x1, x2, x3` do.
+fn is_numbering<'a>(cells: impl Iterator<Item = &'a Raw>) -> bool {
+    fn split(label: &str) -> Option<(&str, u64)> {
         let (stem, digits) = label.split_at(label.find(|c: char| c.is_ascii_digit())?);
-        Some((stem.to_owned(), digits.parse::<u32>().ok()?))
-    };
+        Some((stem, digits.parse::<u32>().ok()?.into()))
+    }
+    let labels: Vec<_> = cells.filter(|cell| !cell.is_empty()).map(Raw::shown).collect();
     let counted: Vec<_> = labels.iter().filter_map(|label| split(label)).collect();
-    let steps = counted
-        .windows(2)
-        .filter(|pair| pair[0].0 == pair[1].0 && pair[1].1.checked_sub(1) == Some(pair[0].1))
-        .count();
-    steps > 0 && counted[0].1 <= 1 && 2 * (steps + 1) >= labels.len() && 2 * steps >= counted.len()
+    let steps = counted.windows(2).filter(|pair| pair[1] == (pair[0].0, pair[0].1 + 1)).count();
+    steps > 0 && counted[0].1 <= 1 && 2 * (steps + 1) > labels.len()
 }
 
 /// Whether a row opens like `# exported today` or `Operator:`.
 fn is_remark(sheet: &Sheet, row: usize) -> bool {
     let first = sheet.filled(row).next().and_then(Raw::text).unwrap_or_default();
-    first.len() > 1 && first.starts_with('#') || first.ends_with(':')
+    (first.len() > 1 && first.starts_with('#')) || first.ends_with(':')
 }
 
-/// Whether a narrow row has headings side by side, rather than a title or a key and its value.
+/// Whether a narrow row has headings side by side, rather than a title or a remark.
 fn is_sparse_heading(sheet: &Sheet, row: usize) -> bool {
-    let is_adjacent = sheet.rows[row].line + 1 == sheet.rows[row + 1].line;
-    is_adjacent
-        && sheet.filled(row).count() > 1
-        && sheet.cells(row).skip(2).any(|cell| !cell.is_empty())
+    sheet.follows_directly(row + 1) && sheet.filled(row).count() > 1 && !is_remark(sheet, row)
+}
+
+/// Whether `above` is blank over a column, other than the first, that `row` and the next one fill.
+fn has_gaps(sheet: &Sheet, above: usize, row: usize) -> bool {
+    sheet.columns.iter().skip(1).any(|column| {
+        column.get(above).is_empty()
+            && !column.get(row).is_empty()
+            && !column.get(row + 1).is_empty()
+    })
 }
 
 fn has_repeats(sheet: &Sheet, row: usize) -> bool {
@@ -184,23 +187,26 @@ fn has_repeats(sheet: &Sheet, row: usize) -> bool {
 
 /// Whether text above a column of numbers could name it, unlike `>99`, `n.d.` or `#REF!`.
 fn is_name(text: &str) -> bool {
-    let letters = text.chars().filter(|c| c.is_alphabetic()).count();
     let (figures, rest) = units::split_figures(text);
     let is_quantity = !figures.is_empty() && units::is_unit(rest.trim_start());
     let is_error = text.starts_with('#') && text.ends_with(['!', '?']);
-    let is_value_word = VALUE_WORDS.contains(&text.to_lowercase().replace('.', "").as_str());
-    letters > 0 && !is_quantity && !is_error && !is_value_word && !text::is_missing(text)
+    let is_value =
+        is_quantity || is_error || text::is_among(text, VALUE_WORDS) || text::is_missing(text);
+    text.contains(char::is_alphabetic) && !is_value
 }
 
-/// The cells of `row` in those columns that hold mostly numbers below it.
-fn numeric_cells(sheet: &Sheet, row: usize) -> Vec<&Raw> {
+fn names_a_result(name: &str) -> bool {
+    name.split([' ', '_', '(']).next().is_some_and(|word| text::is_among(word, RESULT_NAMES))
+}
+
+/// The columns that hold mostly numbers below `row`.
+fn numeric_columns(sheet: &Sheet, row: usize) -> Vec<&RawColumn> {
     const SAMPLE: usize = 12;
-    let below: Range<usize> = row + 1..sheet.rows.len().min(row + WINDOW);
-    let numeric = sheet.columns.iter().filter(|column| {
-        let filled = below.clone().map(|row| column.get(row)).filter(|cell| !cell.is_empty());
-        let votes = filled.take(SAMPLE).map(|cell| cell.number().is_some());
-        let (numbers, others): (Vec<_>, Vec<_>) = votes.partition(|&is_number| is_number);
-        !numbers.is_empty() && numbers.len() >= others.len()
-    });
-    numeric.map(|column| column.get(row)).collect()
+    let is_numeric = |column: &&RawColumn| {
+        let below = column.cells.iter().skip(row + 1).take(WINDOW);
+        let sample = below.filter(|cell| !cell.is_empty()).take(SAMPLE);
+        let numbers = sample.clone().filter_map(Raw::number).count();
+        numbers > 0 && 2 * numbers >= sample.count()
+    };
+    sheet.columns.iter().filter(is_numeric).collect()
 }

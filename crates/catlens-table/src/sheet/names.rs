@@ -44,16 +44,13 @@ pub fn of_columns(
 /// The name in the header, with its unit.
 fn written_name(column: &RawColumn, header: &Header) -> Option<String> {
     let read = |row: Option<usize>| {
-        Some(text::on_one_line(&column.get(row?).shown())).filter(|text| !text.is_empty())
+        Some(text::as_name(&column.get(row?).shown())).filter(|text| !text.is_empty())
     };
     let name = read(Some(header.names)).or_else(|| read(header.headings))?;
     let Some(unit) = read(header.units) else { return Some(name) };
     let unit = units::in_brackets(&unit).unwrap_or(&unit);
     let suffix = format!(" ({unit})");
-    let adds_nothing = text::is_missing(unit)
-        || unit.to_lowercase().starts_with("unit")
-        || name == unit
-        || name.ends_with(&suffix);
+    let adds_nothing = units::is_placeholder(unit) || name == unit || name.ends_with(&suffix);
     Some(if adds_nothing { name } else { name + &suffix })
 }
 

@@ -15,9 +15,15 @@ pub fn clean(text: &str) -> Cow<'_, str> {
     visible.trim().replace("\r\n", "\n").into()
 }
 
-/// With one plain space for each run of spaces and line breaks.
-pub fn on_one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+/// A column's name, with plain brackets and one plain space for each run of spaces and line breaks.
+pub fn as_name(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").replace('（', "(").replace('）', ")")
+}
+
+/// Whether a list, in lower case and separated by commas, has this text, full stops aside.
+pub fn is_among(text: &str, list: &str) -> bool {
+    let text = text.to_lowercase().replace('.', "");
+    list.split(',').any(|entry| entry == text)
 }
 
 /// Whether this says that there is no value, as `n.d.` does.

@@ -43,9 +43,8 @@ fn cell_of(text: &str, mark: Mark) -> Cell {
 
 /// Whether this is digits around an `e` or a comma.
 fn could_be_a_label(text: &str) -> bool {
-    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
-    let digits = rest.strip_prefix(['e', 'E', ',']);
-    digits.is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()))
+    let mut others = text.bytes().filter(|byte| !byte.is_ascii_digit());
+    matches!(others.next(), Some(b'e' | b'E' | b',')) && others.next().is_none()
 }
 
 /// Whether labels outnumber the numbers, leaving aside the cells that could be either.
@@ -76,6 +75,6 @@ fn shared_unit(cells: &[Raw], mark: Mark) -> Option<String> {
 /// The number and what follows it in `1.2 Å`. `3h` and `4g` are left alone, as names of compounds.
 fn quantity(text: &str, mark: Mark) -> Option<(f64, &str)> {
     let (figures, rest) = units::split_figures(text);
-    let is_compound = rest.len() <= 2 && rest.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let is_compound = rest.len() <= 2 && rest.bytes().all(|byte| byte.is_ascii_alphanumeric());
     (!is_compound).then_some((number::parse(figures, mark)?, rest.trim_start()))
 }
