@@ -18,6 +18,7 @@ mod request;
 mod response;
 mod roles;
 mod schema;
+pub mod sheet;
 mod sieve;
 mod table;
 mod temperature;
