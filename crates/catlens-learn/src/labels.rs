@@ -82,6 +82,15 @@ impl Learner<Matrix> for LabelsOnly {
     }
 }
 
+impl LabelEffects {
+    /// Whether a model that was read from a file fits a matrix of so many labels.
+    pub fn is_consistent(&self, labels: usize) -> bool {
+        self.effects.len() == labels
+            && self.indicators.iter().all(|&(label, _)| label < labels)
+            && self.combinations.inputs().iter().all(|&input| input < self.indicators.len())
+    }
+}
+
 impl Model<Matrix> for LabelEffects {
     fn predict(&self, labels: &Matrix, rows: &[usize]) -> Vec<f64> {
         let positions: Vec<usize> = (0..rows.len()).collect();

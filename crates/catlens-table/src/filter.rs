@@ -47,10 +47,7 @@ impl Table {
         let column = self.column(name)?;
         let wanted = value.parse::<f64>().map_or(Cell::from(value), Cell::from);
         if symbol.starts_with(['=', '!']) {
-            let keep_case = column.holds_structures();
-            let key = wanted.key(keep_case);
-            let equal: Vec<bool> =
-                column.cells.iter().map(|cell| cell.key(keep_case) == key).collect();
+            let equal = column.has_level(&wanted);
             if !equal.contains(&true) && wanted.number().is_none() {
                 let (table, what) = (self.origin.source.clone(), format!("is `{value}`"));
                 return Err(Error::NoMatch {

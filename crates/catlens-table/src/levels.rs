@@ -2,7 +2,7 @@
 
 use catlens_learn::Groups;
 
-use crate::{Cell, Column};
+use crate::{Cell, Column, Table};
 
 impl Cell {
     /// Text that is equal for equal labels. Numbers agree to 12 digits, whatever their spelling.
@@ -17,7 +17,22 @@ impl Cell {
     }
 }
 
+impl Table {
+    /// The rows in which a column has this label; `None` if there is no such column.
+    pub fn rows_with(&self, column: &str, level: &Cell) -> Option<Vec<usize>> {
+        let has = self.columns[self.position(column)?].has_level(level);
+        Some((0..self.rows()).filter(|&row| has[row]).collect())
+    }
+}
+
 impl Column {
+    /// Whether each row has this label.
+    pub(crate) fn has_level(&self, level: &Cell) -> Vec<bool> {
+        let keep_case = self.holds_structures();
+        let level = level.key(keep_case);
+        self.cells.iter().map(|cell| cell.key(keep_case) == level).collect()
+    }
+
     /// The groups that its labels make of `rows`. `XPhos` and `Xphos` are one label.
     pub fn levels(&self, rows: &[usize]) -> Groups {
         let keep_case = self.holds_structures();

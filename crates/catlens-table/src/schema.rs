@@ -79,11 +79,8 @@ impl Schema {
                     rows.iter().map(|&row| column.number(row).unwrap_or(f64::NAN)).collect()
                 }
                 (Descriptor::Classifier(_, level), Some(column)) => {
-                    let keep_case = column.holds_structures();
-                    let level = level.key(keep_case);
-                    rows.iter()
-                        .map(|&row| f64::from(column.cells[row].key(keep_case) == level))
-                        .collect()
+                    let has = column.has_level(level);
+                    rows.iter().map(|&row| f64::from(has[row])).collect()
                 }
                 _ => {
                     absent.push(index);
@@ -125,6 +122,15 @@ impl Schema {
             }
             _ => format!("no value for `{name}`"),
         }
+    }
+
+    /// The columns behind those of a model's `inputs` that a reading lacks.
+    pub fn lacking(&self, inputs: &[usize], reading: &Reading) -> Vec<String> {
+        let absent = inputs.iter().filter(|input| reading.absent.binary_search(input).is_ok());
+        let mut columns: Vec<String> =
+            absent.map(|&input| self.descriptors[input].column().into()).collect();
+        columns.dedup();
+        columns
     }
 
     /// The names of all columns that it reads.

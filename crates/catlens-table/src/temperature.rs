@@ -39,7 +39,7 @@ pub enum Temperature {
 
 impl Temperature {
     /// Resolves `--temperature`: a column, a value, or `none`. Without it, a column named as one.
-    pub(crate) fn find(
+    pub fn find(
         table: &Table,
         asked: Option<&str>,
         unit: Option<TemperatureUnit>,
@@ -67,7 +67,7 @@ impl Temperature {
     }
 
     /// One temperature, as given to `--temperature`.
-    pub fn value(text: &str, unit: Option<TemperatureUnit>) -> Result<Kelvin, Error> {
+    fn value(text: &str, unit: Option<TemperatureUnit>) -> Result<Kelvin, Error> {
         let kelvin = |(number, own): (f64, Option<_>)| {
             in_kelvin(number, own.or(unit).or(by_size(&[number]))?)
         };

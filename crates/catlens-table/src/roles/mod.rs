@@ -55,6 +55,21 @@ pub enum Reason {
     Gaps(usize),
 }
 
+impl Role {
+    /// The role in a word or two.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Target => "target",
+            Self::Descriptor => "descriptor",
+            Self::Label => "label",
+            Self::Id => "id",
+            Self::Split => "split",
+            Self::Weight => "weight",
+            Self::SetAside(_) => "set aside",
+        }
+    }
+}
+
 impl fmt::Display for Role {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match self {
@@ -139,6 +154,15 @@ pub(crate) fn assign(
 }
 
 impl Column {
+    /// Whether it tells all of its rows apart, by names or by numbers that measure nothing.
+    pub fn could_be_id(&self) -> bool {
+        let (rows, name): (Vec<usize>, _) =
+            ((0..self.cells.len()).collect(), Words::of(&self.name));
+        let is_name =
+            name.is_id() || !self.is_numeric(&rows) || is_numbering(self, &name, &[], &rows);
+        is_name && !name.is_response() && self.levels(&rows).count() == rows.len()
+    }
+
     /// The number in `row` of a column of numbers; NaN if the cell says that there is none.
     pub(crate) fn number(&self, row: usize) -> Result<f64, Error> {
         match &self.cells[row] {

@@ -1,0 +1,157 @@
+//! The command line: arguments in, one call to [`catlens`], output out.
+
+mod progress;
+mod show;
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::PathBuf;
+
+use catlens::settings::Given;
+use catlens::{Error, FitSettings, InspectSettings, PredictSettings};
+use clap::{ArgMatches, Args, CommandFactory, Parser};
+
+/// Where `fit` writes without `-o`.
+const DEFAULT_FOLDER: &str = "catlens-fit";
+
+const DONE: u8 = 0;
+const FAILED: u8 = 1;
+const WRONG_USAGE: u8 = 2;
+const PARTLY_DONE: u8 = 3;
+/// What a shell reports for a program that Ctrl-C ended.
+const INTERRUPTED: u8 = 130;
+
+/// What controls a catalyst's selectivity, how far to trust that, and what to try next
+#[derive(Parser)]
+#[command(name = "catlens", version, max_term_width = 110)]
+#[command(
+    after_help = "Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some inputs failed."
+)]
+pub enum Command {
+    /// Show how a table is read: its header, and each column's role
+    Inspect(Invocation<InspectSettings>),
+    /// Fit and validate models of a results table, and write a report
+    #[command(
+        after_help = "Example:\n  catlens fit results.xlsx --target ee --join ligand=ligands.csv -o model/"
+    )]
+    Fit(Box<Invocation<FitSettings>>),
+    /// Predict new rows with a fitted result; without -o, the CSV goes to standard output
+    #[command(after_help = "Example:\n  catlens predict model/ candidates.csv -o predictions.csv")]
+    Predict(Invocation<PredictSettings>),
+}
+
+/// A command's settings, and the flags that all commands share.
+#[derive(Args)]
+pub struct Invocation<S: Args> {
+    #[command(flatten)]
+    settings: S,
+    /// Read settings from a TOML file; flags override it
+    #[arg(long, value_name = "FILE.toml", help_heading = "General")]
+    config: Option<PathBuf>,
+    /// Print the summary as JSON on standard output
+    #[arg(long, help_heading = "General")]
+    json: bool,
+    /// Print nothing but errors
+    #[arg(short, long, help_heading = "General")]
+    quiet: bool,
+}
+
+/// Runs one command line, program name included, and returns the exit status.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    let matches = match Command::command().try_get_matches_from(arguments) {
+        Ok(matches) => matches,
+        Err(error) => {
+            // If the message cannot be printed, there is nobody to tell.
+            error.print().ok();
+            return if error.use_stderr() { WRONG_USAGE } else { DONE };
+        }
+    };
+    let outcome = match matches.subcommand() {
+        Some(("inspect", matches)) => Invocation::read(matches).and_then(inspect),
+        Some(("fit", matches)) => Invocation::read(matches).and_then(fit),
+        Some(("predict", matches)) => Invocation::read(matches).and_then(predict),
+        _ => unreachable!("clap requires one of the commands"),
+    };
+    outcome.unwrap_or_else(|error| {
+        let (message, status) = match error {
+            _ if error.is_cancelled() => ("interrupted; nothing was written".into(), INTERRUPTED),
+            _ if error.is_usage() => (format!("error: {error}"), WRONG_USAGE),
+            _ => (format!("error: {error}"), FAILED),
+        };
+        tell(&message);
+        status
+    })
+}
+
+fn inspect(invocation: Invocation<InspectSettings>) -> Result<u8, Error> {
+    let inspection = catlens::inspect(&invocation.settings)?;
+    invocation.print(|| serde_json::json!(inspection), || show::inspection(&inspection))?;
+    Ok(DONE)
+}
+
+fn fit(mut invocation: Invocation<FitSettings>) -> Result<u8, Error> {
+    let folder = invocation.settings.output.get_or_insert(DEFAULT_FOLDER.into()).clone();
+    let result =
+        progress::watch(invocation.quiet, |monitor| catlens::fit(&invocation.settings, monitor))?;
+    invocation.print(|| result.summary_json(), || show::fit(&result, &folder))?;
+    for (level, why) in &result.failures {
+        tell(&format!("error: `{level}` was not fitted: {why}"));
+    }
+    Ok(if result.failures.is_empty() { DONE } else { PARTLY_DONE })
+}
+
+fn predict(invocation: Invocation<PredictSettings>) -> Result<u8, Error> {
+    let settings = &invocation.settings;
+    let predictions =
+        progress::watch(invocation.quiet, |monitor| catlens::predict(settings, monitor))?;
+    if invocation.json {
+        print(format!("{:#}\n", show::predictions_json(&predictions)).as_bytes())?;
+    } else if settings.output.is_none() {
+        print(&predictions.frame.csv())?;
+    }
+    if !invocation.quiet || predictions.failed > 0 {
+        tell(&show::predictions(&predictions, settings.output.as_deref()));
+    }
+    Ok(match predictions.failed {
+        0 => DONE,
+        failed if failed < predictions.frame.rows.len() => PARTLY_DONE,
+        _ => FAILED,
+    })
+}
+
+impl<S: Args> Invocation<S> {
+    /// The flags, over what `--config` sets.
+    fn read(matches: &ArgMatches) -> Result<Self, Error> {
+        let flags = Given::from_matches::<Self>(matches);
+        let file = matches.get_one::<PathBuf>("config").map(|path| Given::from_file::<Self>(path));
+        flags.over(file.transpose()?.unwrap_or_default()).parse()
+    }
+
+    fn print(
+        &self,
+        json: impl FnOnce() -> serde_json::Value,
+        text: impl FnOnce() -> String,
+    ) -> Result<(), Error> {
+        match (self.json, self.quiet) {
+            (true, _) => print(format!("{:#}\n", json()).as_bytes()),
+            (false, false) => print(format!("{}\n", show::printable(&text())).as_bytes()),
+            (false, true) => Ok(()),
+        }
+    }
+}
+
+/// Writes to standard output. A reader that has seen enough, as `head` does, is no failure.
+fn print(bytes: &[u8]) -> Result<(), Error> {
+    let mut output = std::io::stdout().lock();
+    match output.write_all(bytes).and_then(|()| output.flush()) {
+        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Error::System { action: "write", path: "standard output".into(), cause })
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes a line to standard error.
+fn tell(message: &str) {
+    writeln!(std::io::stderr(), "{}", show::printable(message)).ok();
+}

@@ -1,0 +1,95 @@
+use std::path::{Path, PathBuf};
+
+/// Why a command failed.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The settings are incomplete or contradict each other.
+    #[error("{0}")]
+    Usage(String),
+    /// A file could not be read as a table.
+    #[error(transparent)]
+    File(#[from] catlens_io::Error),
+    /// A table could not be used as asked.
+    #[error(transparent)]
+    Table(Box<catlens_table::Error>),
+    /// A model could not be fitted, or the run was cancelled.
+    #[error(transparent)]
+    Learning(#[from] catlens_learn::Error),
+    /// A figure could not be drawn.
+    #[error(transparent)]
+    Figure(#[from] catlens_report::Error),
+    /// The operating system refused.
+    #[error("cannot {action} {}: {cause}", path.display())]
+    System {
+        /// `read` or `write`.
+        action: &'static str,
+        /// The file or folder.
+        path: PathBuf,
+        /// The system's reason.
+        cause: std::io::Error,
+    },
+    /// Writing the output would destroy something else.
+    #[error("{} {what}; choose another place with -o", path.display())]
+    Occupied {
+        /// Where the output was to go.
+        path: PathBuf,
+        /// What is there.
+        what: &'static str,
+    },
+    /// A folder does not hold a model that this version can use.
+    #[error("{} is not a usable result of `catlens fit`: {why}", path.display())]
+    NotAModel {
+        /// The folder.
+        path: PathBuf,
+        /// What is wrong, and what to try.
+        why: String,
+    },
+    /// A table lacks columns that the model needs.
+    #[error("{table} lacks {}; {remedy}", lacking(.columns))]
+    LacksColumns {
+        /// The table.
+        table: String,
+        /// The missing columns.
+        columns: Vec<String>,
+        /// What to try.
+        remedy: String,
+    },
+}
+
+impl Error {
+    /// Whether the run stopped because it was asked to.
+    pub fn is_cancelled(&self) -> bool {
+        matches!(self, Self::Learning(catlens_learn::Error::Cancelled))
+    }
+
+    /// Whether the settings, rather than the data, are at fault.
+    pub fn is_usage(&self) -> bool {
+        match self {
+            Self::Usage(_) | Self::Learning(catlens_learn::Error::Setting { .. }) => true,
+            Self::Table(error) => matches!(**error, catlens_table::Error::Syntax { .. }),
+            _ => false,
+        }
+    }
+
+    pub(crate) fn reading(path: &Path) -> impl FnOnce(std::io::Error) -> Self {
+        move |cause| Self::System { action: "read", path: path.into(), cause }
+    }
+
+    pub(crate) fn writing(path: &Path) -> impl FnOnce(std::io::Error) -> Self {
+        move |cause| Self::System { action: "write", path: path.into(), cause }
+    }
+}
+
+impl From<catlens_table::Error> for Error {
+    fn from(error: catlens_table::Error) -> Self {
+        Self::Table(Box::new(error))
+    }
+}
+
+/// `` `a` `` or ``12 columns (`a`, `b`, `c`, …)``.
+pub(crate) fn lacking(columns: &[String]) -> String {
+    match columns.len() {
+        0..=3 => format!("`{}`", columns.join("`, `")),
+        count => format!("{count} columns (`{}`, …)", columns[..3].join("`, `")),
+    }
+}

@@ -1,0 +1,279 @@
+//! Everything that is computed for one set of rows.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use catlens_learn::linear::{BestSubset, Diagnostics, Equation, Scrambling, Shortlist};
+use catlens_learn::statistics::varies;
+use catlens_learn::validation::{Domain, Plan, Scheme, Validation, absolute_errors, intervals};
+use catlens_learn::{Context, Features, Fitted, Groups, Learner, Method, Model, Target, survey};
+use catlens_table::{Cell, Dataset, Table};
+
+use super::Sample;
+use super::methods::Methods;
+use super::prepared::{Account, Prepared};
+use crate::inputs::Data;
+use crate::predict::{Calibration, Experience, Outcome, Single};
+use crate::{Error, FitSettings};
+
+/// Shuffles of the target, unless told. With the real search they make 200, so p steps by 0.005.
+const SCRAMBLES: u16 = 199;
+/// The folds of the customary k-fold R², unless told.
+const K_FOLD: usize = 5;
+
+/// The independent random streams of one fit.
+enum Stream {
+    Split,
+    Folds,
+    Validation,
+    Scrambles,
+    FinalFit,
+}
+
+/// The raw results, from which the summary, the tables and the report are all drawn.
+#[derive(Debug, Clone)]
+pub(crate) struct Analysis {
+    pub account: Account,
+    pub training: Sample,
+    pub methods: Methods,
+    pub validation: Option<Validation>,
+    pub equation: Option<EquationStudy>,
+    pub test: Option<Test>,
+    pub predictor: Arc<Single>,
+    /// Each descriptor's correlation with the target, strongest first.
+    pub trends: Vec<(usize, f64)>,
+    pub map: Option<survey::PrincipalMap>,
+    pub modelability: f64,
+}
+
+/// The equation and its checks.
+#[derive(Debug, Clone)]
+pub(crate) struct EquationStudy {
+    pub shortlist: Shortlist,
+    /// Its value in each training row.
+    pub fitted: Vec<f64>,
+    pub diagnostics: Diagnostics,
+    pub k_fold: usize,
+    pub scrambling: Option<Scrambling>,
+}
+
+/// Rows that no model saw.
+#[derive(Debug, Clone)]
+pub(crate) struct Test {
+    pub sample: Sample,
+    /// Each model's predictions on the models' scale, or the columns that it lacks.
+    pub models: Vec<(&'static str, Result<Vec<f64>, Vec<String>>)>,
+    /// The predictor's intervals and flags.
+    pub outcomes: Vec<Outcome>,
+}
+
+impl Analysis {
+    pub fn run(
+        data: &Data,
+        rows: &[usize],
+        level: &Cell,
+        external: Option<&Table>,
+        settings: &FitSettings,
+        context: &Context,
+    ) -> Result<Self, Error> {
+        let stream = |stream: Stream| context.stream(stream as usize);
+        let Prepared { dataset, account, training, weights, test } =
+            Prepared::new(data, rows, level, external, settings, &stream(Stream::Split))?;
+        let features = &training.reading.features;
+        let folds = settings.validation.folds.map(usize::from);
+        let schemes = Scheme::plan(features, &dataset.groups, folds, &stream(Stream::Folds));
+        let first =
+            schemes.first().filter(|scheme| scheme.label == dataset.groups.first().copied());
+        let units = first.map(|scheme| scheme.units.clone()).ok_or_else(|| {
+            Error::Usage("the training rows form a single unit, so none can be held out; check --group and --split".into())
+        })?;
+        let target =
+            Target { values: training.modelled.clone(), weights, units: units.of_row().to_vec() };
+        let methods = Methods::new(&settings.models, features.descriptors.names(), units.count())?;
+        let bounds = dataset.schema.response.bounds(&target.values);
+
+        let validation = if settings.validation.no_validation {
+            None
+        } else {
+            let (candidates, companions) = (methods.candidates.clone(), methods.companions());
+            let bounds = (bounds.0.unwrap_or(f64::MIN), bounds.1.unwrap_or(f64::MAX));
+            let plan = Plan { schemes: schemes.clone(), candidates, companions, bounds };
+            context.monitor.begin("Validating", plan.fits());
+            Some(plan.run(features, &target, &stream(Stream::Validation))?)
+        };
+        let decisive: Vec<&Groups> =
+            schemes.iter().filter(|scheme| scheme.decisive).map(|scheme| &scheme.units).collect();
+        let coarsest = decisive.iter().min_by_key(|units| units.count()).copied().unwrap_or(&units);
+        let study =
+            |search| EquationStudy::new(search, features, &target, coarsest, settings, context);
+        let equation = methods.search.as_ref().map(study).transpose()?;
+
+        context.monitor.begin("Fitting", 0);
+        let final_fit = |method: &Method| match (method, &equation) {
+            (Method::Linear(_), Some(study)) => Ok(Fitted::Equation(study.best().clone())),
+            _ => method.fit(
+                features,
+                &(0..training.len()).collect::<Vec<_>>(),
+                &target,
+                &stream(Stream::FinalFit),
+            ),
+        };
+        let name = validation.as_ref().map_or(methods.candidates[0].name(), Validation::best);
+        let model = final_fit(
+            methods.candidates.iter().find(|method| method.name() == name).expect("a candidate"),
+        )?;
+        let watched = equation.iter().flat_map(|study| study.best().scales()).collect();
+        let kelvin: Vec<f64> =
+            training.reading.temperatures.iter().map(|kelvin| kelvin.0).collect();
+        let mut needed = dataset.schema.columns();
+        needed.extend(settings.by.as_deref());
+        let predictor = Single {
+            name: name.into(),
+            verdict: validation.as_ref().map(|validation| validation.verdict(name)),
+            bounds,
+            temperature: training
+                .reading
+                .temperatures
+                .iter()
+                .copied()
+                .find(|t| t.0.is_finite() && !varies(&kelvin)),
+            calibration: validation
+                .as_ref()
+                .map_or(Vec::new(), |validation| calibrate(validation, name, &target)),
+            experience: experience(&dataset, &data.assembled.table, features, &model)?,
+            domain: Domain::new(&features.descriptors, &model.inputs(), &decisive, watched),
+            assembly: data.assembled.assembly.trimmed(&needed),
+            schema: dataset.schema.clone(),
+            model,
+        };
+        Ok(Self {
+            test: test
+                .map(|sample| Test::new(sample, &methods, &predictor, final_fit))
+                .transpose()?,
+            trends: survey::trends(&features.descriptors, &target.values),
+            map: survey::principal_map(&features.descriptors),
+            modelability: survey::modelability(&features.descriptors, &target.values, &units),
+            predictor: Arc::new(predictor),
+            account,
+            training,
+            methods,
+            validation,
+            equation,
+        })
+    }
+}
+
+impl EquationStudy {
+    /// `groups` move as wholes when the target is scrambled.
+    fn new(
+        search: &BestSubset,
+        features: &Features,
+        target: &Target,
+        groups: &Groups,
+        settings: &FitSettings,
+        context: &Context,
+    ) -> Result<Self, Error> {
+        let (data, settings) = (&features.descriptors, &settings.validation);
+        let rows: Vec<usize> = (0..data.rows()).collect();
+        let scrambles = if settings.no_validation {
+            0
+        } else {
+            usize::from(settings.scrambles.unwrap_or(SCRAMBLES))
+        };
+        context.monitor.begin("Searching", if scrambles > 0 { scrambles + 1 } else { 0 });
+        let fitting = context.stream(Stream::FinalFit as usize);
+        let shortlist = search.shortlist(data, &rows, target, &fitting)?;
+        let best = &shortlist.candidates[0].equation;
+        let k_fold = settings.folds.map_or(K_FOLD, usize::from).min(rows.len());
+        let scramble = || {
+            search.scramble(
+                data,
+                target,
+                groups,
+                best.terms.len(),
+                scrambles,
+                &context.stream(Stream::Scrambles as usize),
+            )
+        };
+        Ok(Self {
+            fitted: best.predict(data, &rows),
+            diagnostics: search.diagnose(best, data, target, k_fold, &fitting)?,
+            scrambling: (scrambles > 0).then(scramble).transpose()?,
+            k_fold,
+            shortlist,
+        })
+    }
+
+    pub fn best(&self) -> &Equation {
+        &self.shortlist.candidates[0].equation
+    }
+}
+
+impl Test {
+    fn new(
+        sample: Sample,
+        methods: &Methods,
+        predictor: &Single,
+        fit: impl Fn(&Method) -> Result<Fitted, catlens_learn::Error>,
+    ) -> Result<Self, Error> {
+        let rows: Vec<usize> = (0..sample.len()).collect();
+        let predict =
+            |model: &Fitted| match predictor.schema.lacking(&model.inputs(), &sample.reading) {
+                lacking if !lacking.is_empty() => Err(lacking),
+                _ => Ok(model
+                    .predict(&sample.reading.features, &rows)
+                    .into_iter()
+                    .map(|value| predictor.bounded(value))
+                    .collect()),
+            };
+        let mut all =
+            [vec![Method::Mean, Method::Labels], methods.candidates.clone(), methods.companions()]
+                .concat();
+        all.dedup();
+        let mut models = Vec::new();
+        for method in &all {
+            let is_predictor = method.name() == predictor.name;
+            models.push((
+                method.name(),
+                if is_predictor { predict(&predictor.model) } else { predict(&fit(method)?) },
+            ));
+        }
+        Ok(Self { outcomes: predictor.outcomes(&sample.reading), sample, models })
+    }
+
+    /// A model's predictions, if it could be scored.
+    pub fn predictions(&self, name: &str) -> Option<&[f64]> {
+        self.models.iter().find(|(known, _)| *known == name)?.1.as_deref().ok()
+    }
+}
+
+fn calibrate(validation: &Validation, name: &str, target: &Target) -> Vec<Calibration> {
+    let calibrate = |trial: &catlens_learn::validation::Trial| Calibration {
+        label: trial.scheme.label,
+        units: trial.scheme.units.count(),
+        half_width: intervals::half_width(
+            &absolute_errors(&target.values, trial.predictions(name)),
+            &trial.scheme.units,
+        ),
+    };
+    validation.trials.iter().map(calibrate).collect()
+}
+
+fn experience(
+    dataset: &Dataset,
+    table: &Table,
+    training: &Features,
+    model: &Fitted,
+) -> Result<Experience, Error> {
+    let identities = |features: &Features| -> BTreeSet<u64> {
+        (0..features.labels.rows()).map(|row| Experience::identity(features, row, model)).collect()
+    };
+    let failed = dataset.failures.as_ref().map_or(&[][..], |failures| &failures.rows);
+    let levels =
+        |label| training.labels.column(label).iter().map(|&level| level as usize).collect();
+    Ok(Experience {
+        levels: (0..training.labels.columns()).map(levels).collect(),
+        measured: identities(training),
+        failed: identities(&dataset.schema.read(table, failed)?.features),
+    })
+}

@@ -1,0 +1,134 @@
+//! `fit`: from a results table to validated models.
+
+mod analysis;
+mod methods;
+mod output;
+mod prepared;
+mod sample;
+pub mod summary;
+mod tables;
+mod test_set;
+
+use std::path::PathBuf;
+
+use catlens_learn::{Context, Monitor};
+use catlens_table::Cell;
+
+pub(crate) use analysis::{Analysis, EquationStudy};
+pub(crate) use prepared::set_aside_in_words;
+pub(crate) use sample::Sample;
+
+use crate::inputs::{Data, Inputs};
+use crate::{Error, FitSettings, Frame, Predictor};
+use summary::Summary;
+
+/// The most levels that `--by` fits.
+const MOST_LEVELS: usize = 200;
+
+/// What [`fit`] found.
+#[derive(Debug, Clone)]
+pub struct FitResult {
+    /// The settings that it ran with.
+    pub settings: FitSettings,
+    /// One fit, or with `by` one for each level that could be fitted.
+    pub fits: Vec<Fit>,
+    /// The levels that could not, each with the reason.
+    pub failures: Vec<(Cell, String)>,
+    /// Each input file with its SHA-256.
+    checksums: Vec<(PathBuf, String)>,
+}
+
+/// The models of one set of rows.
+#[derive(Debug, Clone)]
+pub struct Fit {
+    /// The level of `by` that it covers; empty without `by`.
+    pub level: Cell,
+    /// The findings, as in `summary.json`.
+    pub summary: Summary,
+    pub(crate) analysis: Analysis,
+}
+
+/// Fits and validates models of a table, and writes the result folder if `output` is set.
+pub fn fit(settings: &FitSettings, monitor: &Monitor) -> Result<FitResult, Error> {
+    let FitSettings { data, validation, .. } = settings;
+    if data.table.is_some() && data.target.is_none() {
+        let advice =
+            "name the column to predict with --target; `catlens inspect` lists the columns";
+        return Err(Error::Usage(advice.into()));
+    }
+    if let Some(output) = &settings.output {
+        crate::folder::check_free(output)?;
+    }
+    crate::with_threads(settings.threads, || {
+        monitor.begin("Reading", 0);
+        let mut inputs = Inputs::read(
+            data.table.as_deref(),
+            &data.join,
+            validation.test.as_deref(),
+            &data.files,
+        )?;
+        let (test, checksums) = (inputs.test.take(), output::checksums(&inputs.paths)?);
+        let data = inputs.assemble(data)?;
+        let context = Context { seed: settings.seed.into(), monitor };
+        let mut result = FitResult {
+            settings: settings.clone(),
+            fits: Vec::new(),
+            failures: Vec::new(),
+            checksums,
+        };
+        let mut first_error = None;
+        for (level, rows) in levels(&data, settings.by.as_deref())? {
+            match Analysis::run(&data, &rows, &level, test.as_ref(), settings, &context) {
+                Ok(analysis) => {
+                    result.fits.push(Fit { level, summary: Summary::of(&analysis), analysis })
+                }
+                Err(error) if error.is_cancelled() => return Err(error),
+                Err(error) => {
+                    result.failures.push((level, error.to_string()));
+                    first_error.get_or_insert(error);
+                }
+            }
+        }
+        if let Some(error) = first_error.filter(|_| result.fits.is_empty()) {
+            return Err(error);
+        }
+        if let Some(output) = &settings.output {
+            result.write(output, monitor)?;
+        }
+        Ok(result)
+    })
+}
+
+impl FitResult {
+    /// What predicts new rows, exactly as it would after saving and loading.
+    pub fn predictor(&self) -> Predictor {
+        let part = |fit: &Fit| (fit.level.clone(), fit.analysis.predictor.clone());
+        Predictor { by: self.settings.by.clone(), parts: self.fits.iter().map(part).collect() }
+    }
+}
+
+impl Fit {
+    /// The CSV tables of the result folder, by name.
+    pub fn tables(&self) -> Vec<(&'static str, Frame)> {
+        tables::all(self)
+    }
+}
+
+/// The rows of each level of `by`; without it, all rows.
+fn levels(data: &Data, by: Option<&str>) -> Result<Vec<(Cell, Vec<usize>)>, Error> {
+    let Some(by) = by else { return Ok(vec![(Cell::Empty, data.rows.clone())]) };
+    let column = data.assembled.table.column(by)?;
+    let levels = column.levels(&data.rows);
+    if levels.count() > MOST_LEVELS {
+        let why = format!("it has {} levels, and the limit is {MOST_LEVELS}", levels.count());
+        return Err(catlens_table::Error::WrongRole {
+            column: column.name.clone(),
+            role: "used for --by",
+            why,
+        }
+        .into());
+    }
+    let rows =
+        levels.members().iter().map(|members| catlens_learn::statistics::pick(&data.rows, members));
+    Ok(rows.map(|rows| (column.cells[rows[0]].clone(), rows)).collect())
+}

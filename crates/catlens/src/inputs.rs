@@ -1,0 +1,107 @@
+//! Reading the tables that settings name.
+
+use std::path::{Path, PathBuf};
+
+use catlens_io::{TableFile, read_table};
+use catlens_table::{Assembled, Assembly, Table};
+use rayon::prelude::*;
+
+use crate::Error;
+use crate::settings::{DataSettings, FileSettings};
+
+/// A main table, the tables to join to it, and perhaps a test table.
+pub(crate) struct Inputs {
+    pub main: Table,
+    /// Each with its keys as written.
+    pub lookups: Vec<(String, Table)>,
+    pub test: Option<Table>,
+    pub renames: Vec<(String, String)>,
+    /// The files read.
+    pub paths: Vec<PathBuf>,
+}
+
+/// The assembled results, and which rows `--where` keeps.
+pub(crate) struct Data {
+    pub assembled: Assembled,
+    pub rows: Vec<usize>,
+    /// The other rows, each with the reason.
+    pub filtered: Vec<(usize, String)>,
+}
+
+impl Inputs {
+    /// Reads all the tables at once.
+    pub fn read(
+        main: Option<&str>,
+        joins: &[String],
+        test: Option<&str>,
+        files: &FileSettings,
+    ) -> Result<Self, Error> {
+        let main = main.ok_or_else(|| Error::Usage("name the table to read".into()))?;
+        let joins = joins.iter().map(|join| split_join(join)).collect::<Result<Vec<_>, _>>()?;
+        let names = [main].into_iter().chain(joins.iter().map(|&(_, file)| file)).chain(test);
+        let sources: Vec<TableFile> = names.map(TableFile::parse).collect();
+        let read =
+            |(index, file): (usize, &TableFile)| read_table(file, &files.options(index == 0));
+        let results: Vec<_> = sources.par_iter().enumerate().map(read).collect();
+        let mut tables = results.into_iter().collect::<Result<Vec<Table>, _>>()?;
+
+        let renames = Assembly::parse_renames(&files.rename)?;
+        if let Some((old, _)) =
+            renames.iter().find(|(old, _)| tables.iter().all(|table| table.position(old).is_none()))
+        {
+            return Err(tables[if test.is_some() { tables.len() - 1 } else { 0 }]
+                .no_column(old)
+                .into());
+        }
+        Ok(Self {
+            test: test.and_then(|_| tables.pop()),
+            main: tables.remove(0),
+            lookups: joins.into_iter().map(|(keys, _)| keys.to_owned()).zip(tables).collect(),
+            renames,
+            paths: sources.into_iter().map(|file| file.path).collect(),
+        })
+    }
+
+    /// Joins and filters.
+    pub fn assemble(self, settings: &DataSettings) -> Result<Data, Error> {
+        let assembled = Assembled::new(
+            self.main,
+            self.lookups,
+            self.renames,
+            &settings.extract,
+            &settings.take,
+        )?;
+        let mut rows: Vec<usize> = (0..assembled.table.rows()).collect();
+        let mut filtered = Vec::new();
+        for condition in &settings.conditions {
+            let meets = assembled.table.meets(condition)?;
+            let failing = rows.extract_if(.., |row| !meets[*row]);
+            filtered.extend(failing.map(|row| (row, format!("does not meet `{condition}`"))));
+            if rows.is_empty() {
+                let table = &assembled.table.origin.source;
+                return Err(Error::Usage(format!(
+                    "no row of {table} meets `{condition}`; check --where"
+                )));
+            }
+        }
+        Ok(Data { assembled, rows, filtered })
+    }
+}
+
+/// Splits `KEYS=TABLE`.
+pub(crate) fn split_join(text: &str) -> Result<(&str, &str), Error> {
+    let form = "COLUMN=TABLE, or 'A,B:B2=TABLE' for several keys";
+    let syntax = || catlens_table::Error::Syntax { flag: "--join", text: text.into(), form }.into();
+    text.split_once('=')
+        .filter(|(keys, file)| !keys.is_empty() && !file.is_empty())
+        .ok_or_else(syntax)
+}
+
+/// Fails if `output` is one of the `inputs`.
+pub(crate) fn refuse_to_overwrite(output: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
+    let Ok(existing) = output.canonicalize() else { return Ok(()) };
+    if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == existing)) {
+        return Err(Error::Occupied { path: output.into(), what: "is also an input" });
+    }
+    Ok(())
+}

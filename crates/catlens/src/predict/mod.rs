@@ -1,0 +1,159 @@
+//! `predict`: applying a fitted result to new rows.
+
+mod single;
+mod stored;
+
+use catlens_learn::{Context, Monitor};
+use catlens_table::{Assembly, Cell, Column, Table};
+
+pub(crate) use single::{Calibration, Experience, Outcome, Single};
+
+use crate::inputs::{Inputs, refuse_to_overwrite};
+use crate::{Error, Frame, PredictSettings};
+
+/// Everything needed to predict: the recipe, the model, its calibration and its domain.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Predictor {
+    /// The column that `--by` named.
+    pub(crate) by: Option<String>,
+    /// One model, or one for each level of that column.
+    pub(crate) parts: Vec<(Cell, std::sync::Arc<Single>)>,
+}
+
+/// One prediction for each row of a table.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Predictions {
+    /// The id, `prediction`, `lower` and `upper` (90 %), `in_domain`, `tried` and `note`.
+    pub frame: Frame,
+    /// How many rows could not be predicted; their `note` says why.
+    pub failed: usize,
+    /// How many lie outside the domain.
+    pub outside_domain: usize,
+    /// What was skipped or interpreted in reading, and what to know about the model.
+    pub notes: Vec<String>,
+}
+
+/// Loads a result folder and predicts the rows of a table.
+pub fn predict(settings: &PredictSettings, monitor: &Monitor) -> Result<Predictions, Error> {
+    let folder = settings
+        .result
+        .as_ref()
+        .ok_or_else(|| Error::Usage("name the result folder and the table".into()))?;
+    Predictor::load(folder)?.predict(settings, monitor)
+}
+
+impl Predictor {
+    /// Predicts the table that `settings` name, whatever `result` they name.
+    pub fn predict(
+        &self,
+        settings: &PredictSettings,
+        monitor: &Monitor,
+    ) -> Result<Predictions, Error> {
+        crate::with_threads(settings.threads, || {
+            monitor.begin("Reading", 0);
+            let inputs =
+                Inputs::read(settings.table.as_deref(), &settings.join, None, &settings.files)?;
+            if let Some(output) = &settings.output {
+                refuse_to_overwrite(output, &inputs.paths)?;
+            }
+            let context = Context { seed: 0, monitor };
+            let predictions = self.predict_table(inputs, settings, &context)?;
+            context.check()?;
+            if let Some(output) = &settings.output {
+                crate::folder::write_file(output, &predictions.frame.csv())?;
+            }
+            Ok(predictions)
+        })
+    }
+
+    fn predict_table(
+        &self,
+        inputs: Inputs,
+        settings: &PredictSettings,
+        context: &Context,
+    ) -> Result<Predictions, Error> {
+        let Inputs { mut main, mut lookups, renames, .. } = inputs;
+        let renaming = Assembly { renames, ..Assembly::default() };
+        for table in lookups.iter_mut().map(|(_, table)| table).chain([&mut main]) {
+            renaming.repeat(table, Vec::new())?;
+        }
+        let names = self.naming_columns(&main, settings.id.as_deref())?;
+        let mut notes = main.notes.clone();
+        let mut frame = Frame::default();
+        for &column in &names {
+            frame.push(&main.columns[column].name, main.columns[column].cells.iter().cloned());
+        }
+        if names.is_empty() {
+            frame.push("row", main.origin.lines.iter().map(|&line| f64::from(line)));
+        }
+
+        let mut outcomes: Vec<(usize, Cell, Outcome)> = Vec::new();
+        let mut has_level = true;
+        for ((level, part), mut table) in
+            self.parts.iter().zip(std::iter::repeat_n(main, self.parts.len()))
+        {
+            let unmatched = part.assembly.repeat(&mut table, lookups.clone())?;
+            // A table that does not say which level a row has is predicted for every level.
+            let rows = self.by.as_ref().and_then(|by| table.rows_with(by, level));
+            has_level &= rows.is_some();
+            let rows = rows.unwrap_or_else(|| (0..table.rows()).collect());
+            let found =
+                part.predict(&table, &rows, &unmatched, settings.temperature.as_deref(), context)?;
+            outcomes.extend(
+                rows.into_iter().zip(found).map(|(row, outcome)| (row, level.clone(), outcome)),
+            );
+            notes.extend(part.caveat(level));
+        }
+        if let Some(by) = self.by.as_ref().filter(|_| has_level) {
+            let mut covered = vec![false; frame.rows.len()];
+            outcomes.iter().for_each(|(row, ..)| covered[*row] = true);
+            let unfitted = (0..covered.len()).filter(|&row| !covered[row]);
+            outcomes.extend(unfitted.map(|row| {
+                (row, Cell::Empty, Outcome::failed(format!("no model for its `{by}`")))
+            }));
+        }
+        outcomes.sort_by_key(|(row, ..)| *row);
+
+        frame.rows = outcomes.iter().map(|(row, ..)| frame.rows[*row].clone()).collect();
+        if let Some(by) = self.by.as_ref().filter(|by| !frame.header.contains(by)) {
+            frame.push(by, outcomes.iter().map(|(_, level, _)| level.clone()));
+        }
+        let outcomes: Vec<Outcome> = outcomes.into_iter().map(|(.., outcome)| outcome).collect();
+        Outcome::tabulate(&outcomes, &mut frame);
+        Ok(Predictions {
+            frame,
+            failed: outcomes.iter().filter(|outcome| outcome.prediction.is_nan()).count(),
+            outside_domain: outcomes
+                .iter()
+                .filter(|outcome| outcome.in_domain == Some(false))
+                .count(),
+            notes,
+        })
+    }
+
+    /// The columns that say which row is which: an id, or else the keys and labels.
+    fn naming_columns(&self, table: &Table, asked: Option<&str>) -> Result<Vec<usize>, Error> {
+        if let Some(name) = asked {
+            return Ok(vec![table.find(name)?]);
+        }
+        let Single { schema, assembly, .. } = &*self.parts[0].1;
+        if let Some(id) = schema.id.as_ref().and_then(|id| table.position(id)) {
+            return Ok(vec![id]);
+        }
+        let keys = assembly.joins.iter().flat_map(|join| &join.keys);
+        let keys = keys.filter_map(|(left, right)| table.position(left).or(table.position(right)));
+        let mut columns: Vec<usize> = keys.collect();
+        if columns.is_empty() {
+            let read = schema.columns();
+            let is_id =
+                |column: &Column| !read.contains(&column.name.as_str()) && column.could_be_id();
+            columns.extend(table.columns.iter().position(is_id));
+        }
+        if columns.is_empty() {
+            columns.extend(schema.labels.iter().filter_map(|label| table.position(&label.name)));
+        }
+        columns.sort_unstable();
+        columns.dedup();
+        Ok(columns)
+    }
+}

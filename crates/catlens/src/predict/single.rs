@@ -1,0 +1,325 @@
+//! One fitted model with its recipe, intervals and domain.
+
+use std::collections::BTreeSet;
+
+use catlens_chem::Kelvin;
+use catlens_learn::validation::{Domain, FEWEST_UNITS, Position, Verdict};
+use catlens_learn::{Context, Features, Fitted, Model};
+use catlens_table::{
+    Assembly, Cell, Descriptor, Modelled, Reading, Schema, Table, Temperature, signature,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Frame};
+
+/// How many rows are predicted between two looks at the monitor.
+const BATCH: usize = 8_192;
+
+/// What `model.json` holds.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Single {
+    /// The model's name.
+    pub name: String,
+    /// `None` if it was not validated.
+    pub verdict: Option<Verdict>,
+    pub schema: Schema,
+    /// The limits of predictions, on the model's scale.
+    pub bounds: (Option<f64>, Option<f64>),
+    /// The temperature of the training rows, if they all had the same.
+    pub temperature: Option<Kelvin>,
+    /// One for each way of holding rows out.
+    pub calibration: Vec<Calibration>,
+    pub experience: Experience,
+    pub domain: Domain,
+    pub model: Fitted,
+    pub assembly: Assembly,
+}
+
+/// The interval for one kind of new row.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Calibration {
+    /// The label whose level is new; `None` for any row.
+    pub label: Option<usize>,
+    /// How many units it was calibrated on.
+    pub units: usize,
+    /// On the model's scale; `None` if the units were too few.
+    pub half_width: Option<f64>,
+}
+
+/// What the training table had already tried.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Experience {
+    /// The levels of each label that training saw.
+    pub levels: Vec<BTreeSet<usize>>,
+    /// The [`identity`](Self::identity) of each row with a result.
+    pub measured: BTreeSet<u64>,
+    /// That of each row that gave no product.
+    pub failed: BTreeSet<u64>,
+}
+
+/// The prediction for one row, in the target's own unit. NaN marks what cannot be said.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Outcome {
+    pub prediction: f64,
+    pub lower: f64,
+    pub upper: f64,
+    /// The prediction as ΔΔG‡, if that is how it was made.
+    pub barrier_gap: f64,
+    pub in_domain: Option<bool>,
+    /// `measured`, `failed`, or empty.
+    pub tried: &'static str,
+    pub notes: Vec<String>,
+}
+
+impl Single {
+    /// Predicts `rows` of a table that [`Assembly::repeat`] has widened.
+    pub fn predict(
+        &self,
+        table: &Table,
+        rows: &[usize],
+        unmatched: &[Option<String>],
+        temperature: Option<&str>,
+        context: &Context,
+    ) -> Result<Vec<Outcome>, Error> {
+        let schema =
+            Schema { temperature: self.temperature_in(table, temperature)?, ..self.schema.clone() };
+        let inputs = self.model.inputs();
+        context.monitor.begin("Predicting", rows.len().div_ceil(BATCH));
+        let mut outcomes = Vec::with_capacity(rows.len());
+        for rows in rows.chunks(BATCH) {
+            context.check()?;
+            let reading = schema.read(table, rows)?;
+            self.require(table, &reading)?;
+            for (position, mut outcome) in self.outcomes(&reading).into_iter().enumerate() {
+                if outcome.prediction.is_nan() {
+                    let gap = inputs
+                        .iter()
+                        .find(|&&d| reading.features.descriptors.get(position, d).is_nan());
+                    let fault = gap.map_or("no temperature".into(), |&d| {
+                        schema.fault(table, rows[position], d)
+                    });
+                    outcome.notes = vec![unmatched[rows[position]].clone().unwrap_or(fault)];
+                }
+                outcomes.push(outcome);
+            }
+            context.monitor.advance();
+        }
+        Ok(outcomes)
+    }
+
+    /// The prediction, interval and flags of each row.
+    pub fn outcomes(&self, reading: &Reading) -> Vec<Outcome> {
+        let Reading { features, temperatures, .. } = reading;
+        let rows: Vec<usize> = (0..temperatures.len()).collect();
+        let (values, positions) =
+            (self.model.predict(features, &rows), self.domain.locate(&features.descriptors));
+        let outcome = |row: usize| {
+            let measured =
+                |value| self.schema.response.to_measured(self.bounded(value), temperatures[row]);
+            let (value, mut notes) = (self.bounded(values[row]), Vec::new());
+            if measured(value).is_nan() {
+                return Outcome::failed(String::new());
+            }
+            let identity = Experience::identity(features, row, &self.model);
+            let tried = if self.experience.measured.contains(&identity) {
+                "measured"
+            } else if self.experience.failed.contains(&identity) {
+                notes.push("tried and failed: it gave too little product to measure".into());
+                "failed"
+            } else {
+                ""
+            };
+            let doubt = self.doubt(features, row, positions[row]).filter(|_| tried != "measured");
+            let in_domain = Some(doubt.is_none());
+            notes.extend(doubt);
+            let half_width = self.half_width(features, row).unwrap_or_else(|why| {
+                notes.push(why);
+                f64::NAN
+            });
+            let is_gap = self.schema.response.modelled == Modelled::BarrierGap;
+            Outcome {
+                prediction: measured(value),
+                lower: measured(value - half_width),
+                upper: measured(value + half_width),
+                barrier_gap: if is_gap { value } else { f64::NAN },
+                in_domain,
+                tried,
+                notes,
+            }
+        };
+        rows.iter().map(|&row| outcome(row)).collect()
+    }
+
+    /// A value on the model's scale, held within the bounds.
+    pub fn bounded(&self, value: f64) -> f64 {
+        value.clamp(self.bounds.0.unwrap_or(f64::MIN), self.bounds.1.unwrap_or(f64::MAX))
+    }
+
+    /// What to say beside every prediction of a model that did not earn trust.
+    pub fn caveat(&self, level: &Cell) -> Option<String> {
+        let which = if *level == Cell::Empty {
+            "This model".into()
+        } else {
+            format!("The model for `{level}`")
+        };
+        match self.verdict {
+            None => Some(format!("{which} was not validated.")),
+            Some(Verdict::Predictive) => None,
+            Some(verdict) => Some(format!(
+                "{which} has the verdict `{verdict}`; its report says what it is good for."
+            )),
+        }
+    }
+
+    /// Why a row is outside the domain, if it is.
+    fn doubt(&self, features: &Features, row: usize, position: Position) -> Option<String> {
+        if matches!(self.model, Fitted::Labels(_)) {
+            let new =
+                (0..self.schema.labels.len()).find(|&label| self.is_new(features, row, label))?;
+            return Some(format!(
+                "its `{}` is new, and the model knows only names",
+                self.schema.labels[new].name
+            ));
+        }
+        match position {
+            Position::Inside => None,
+            Position::Far | Position::Unknown => Some("far from every training row".into()),
+            Position::Beyond(at) => Some(format!(
+                "`{}` is beyond its training range",
+                self.schema.descriptors[at].name()
+            )),
+        }
+    }
+
+    fn is_new(&self, features: &Features, row: usize, label: usize) -> bool {
+        !self.experience.levels[label].contains(&(features.labels.get(row, label) as usize))
+    }
+
+    /// The widest interval that applies to a row, or why there is none.
+    fn half_width(&self, features: &Features, row: usize) -> Result<f64, String> {
+        let applies = |calibration: &&Calibration| {
+            calibration.label.is_none_or(|label| {
+                // A row that does not state its level may be new, but that alone never costs it its interval.
+                let is_stated = features.labels.get(row, label) as usize
+                    != self.schema.labels[label].unstated_level();
+                self.is_new(features, row, label) && (is_stated || calibration.half_width.is_some())
+            })
+        };
+        let width = |calibration: &Calibration| {
+            calibration.half_width.ok_or_else(|| {
+                let what = match calibration.label {
+                    Some(label) => {
+                        format!("its `{}` is new, and training had", self.schema.labels[label].name)
+                    }
+                    None => "training had, of distinct rows,".into(),
+                };
+                format!(
+                    "no interval: {what} only {} ({FEWEST_UNITS} are needed)",
+                    calibration.units
+                )
+            })
+        };
+        let widths =
+            self.calibration.iter().filter(applies).map(width).collect::<Result<Vec<_>, _>>()?;
+        widths
+            .into_iter()
+            .reduce(f64::max)
+            .ok_or_else(|| "no interval: the model was not validated".into())
+    }
+
+    /// Where the temperatures of a new table come from: `--temperature`, else as in the fit.
+    pub fn temperature_in(
+        &self,
+        table: &Table,
+        asked: Option<&str>,
+    ) -> Result<Option<Temperature>, Error> {
+        let fitted = self.schema.temperature.clone();
+        let is_lacking = matches!(&fitted, Some(Temperature::Column { name, .. }) if table.position(name).is_none());
+        if asked.is_none() && !is_lacking {
+            return Ok(fitted);
+        }
+        let found = Temperature::find(table, asked, None, |_| false)?;
+        Ok(found.or(self.temperature.map(Temperature::Fixed)).or(fitted))
+    }
+
+    /// Fails if the table lacks a column that the model reads.
+    fn require(&self, table: &Table, reading: &Reading) -> Result<(), Error> {
+        let mut columns = self.schema.lacking(&self.model.inputs(), reading);
+        if matches!(self.model, Fitted::Labels(_)) {
+            let labels = self.schema.labels.iter().map(|label| label.name.clone());
+            columns.extend(labels.filter(|name| table.position(name).is_none()));
+        }
+        let mut remedy = match self
+            .assembly
+            .joins
+            .iter()
+            .flat_map(|join| &join.keys)
+            .find(|(key, _)| table.position(key).is_none())
+        {
+            Some((key, _)) => {
+                format!("give the table a column `{key}` to look them up by, or use --rename")
+            }
+            None => "add them, match their names with --rename, or look them up with --join".into(),
+        };
+        if let Some(Temperature::Column { name, .. }) = &self.schema.temperature {
+            let is_converted = self.schema.response.modelled == Modelled::BarrierGap;
+            let is_lacking =
+                table.position(name).is_none() && reading.temperatures.iter().all(|t| t.0.is_nan());
+            let is_input =
+                |&d: &usize| matches!(self.schema.descriptors[d], Descriptor::Temperature(_));
+            let is_needed = is_converted || self.model.inputs().iter().any(is_input);
+            if is_lacking && is_needed && columns.iter().all(|column| column == name) {
+                columns = vec![name.clone()];
+                remedy = "say at which temperature to predict, as in --temperature 25C".into();
+            }
+        }
+        if columns.is_empty() {
+            return Ok(());
+        }
+        Err(Error::LacksColumns { table: table.origin.source.clone(), columns, remedy })
+    }
+}
+
+impl Experience {
+    /// A number that is equal for rows that `model` cannot tell apart.
+    pub fn identity(features: &Features, row: usize, model: &Fitted) -> u64 {
+        let known = if matches!(model, Fitted::Labels(_)) {
+            &features.labels
+        } else {
+            &features.descriptors
+        };
+        signature(known, row, &(0..known.columns()).collect::<Vec<_>>())
+    }
+}
+
+impl Outcome {
+    pub fn failed(why: String) -> Self {
+        let none = f64::NAN;
+        Self {
+            prediction: none,
+            lower: none,
+            upper: none,
+            barrier_gap: none,
+            in_domain: None,
+            tried: "",
+            notes: vec![why],
+        }
+    }
+
+    /// Adds the columns of `predict` to a frame.
+    pub fn tabulate(outcomes: &[Self], frame: &mut Frame) {
+        let each = || outcomes.iter();
+        frame.push("prediction", each().map(|outcome| outcome.prediction));
+        frame.push("lower", each().map(|outcome| outcome.lower));
+        frame.push("upper", each().map(|outcome| outcome.upper));
+        frame.push(
+            "in_domain",
+            each().map(|o| o.in_domain.map_or("", |inside| if inside { "true" } else { "false" })),
+        );
+        if each().any(|outcome| outcome.barrier_gap.is_finite()) {
+            frame.push("ddG_kcal_mol", each().map(|outcome| outcome.barrier_gap));
+        }
+        frame.push("tried", each().map(|outcome| outcome.tried));
+        frame.push("note", each().map(|outcome| Cell::from(outcome.notes.join("; ").as_str())));
+    }
+}

@@ -1,0 +1,138 @@
+//! `model.json`: a predictor on disk.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use catlens_learn::{Fitted, Model};
+use catlens_table::Cell;
+use serde::{Deserialize, Serialize};
+
+use super::{Predictor, Single};
+use crate::Error;
+use crate::folder::File;
+
+/// The version of the layout. A change that older files do not fit needs a new one, and a migration.
+const FORMAT: u32 = 1;
+const FILE: &str = "model.json";
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    format: u32,
+    /// The version of catlens that wrote it.
+    catlens: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    predictor: Option<Arc<Single>>,
+    /// For `--by`: the column, and each level with the folder of its own result.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    by: Option<(String, Vec<(Cell, String)>)>,
+}
+
+/// The part that every format has.
+#[derive(Deserialize)]
+struct Version {
+    format: u32,
+}
+
+impl Predictor {
+    /// Opens the model of a result folder.
+    pub fn load(folder: &Path) -> Result<Self, Error> {
+        let stored = Stored::read(folder)?;
+        let Some((column, levels)) = stored.by.clone() else {
+            return Ok(Self { by: None, parts: vec![(Cell::Empty, stored.single(folder)?)] });
+        };
+        if levels.is_empty() {
+            return Err(damaged(folder, "it lists no levels"));
+        }
+        let part = |(level, name): (Cell, String)| {
+            let folder = folder.join(name);
+            Ok((level, Stored::read(&folder)?.single(&folder)?))
+        };
+        Ok(Self {
+            by: Some(column),
+            parts: levels.into_iter().map(part).collect::<Result<_, Error>>()?,
+        })
+    }
+
+    /// The file that holds one model.
+    pub(crate) fn file_of(single: &Arc<Single>) -> File {
+        Stored::file(Some(single.clone()), None)
+    }
+
+    /// The file that leads to the models of each level.
+    pub(crate) fn index_of(column: &str, levels: Vec<(Cell, String)>) -> File {
+        Stored::file(None, Some((column.into(), levels)))
+    }
+}
+
+impl Stored {
+    fn file(predictor: Option<Arc<Single>>, by: Option<(String, Vec<(Cell, String)>)>) -> File {
+        let stored = Self { format: FORMAT, catlens: crate::VERSION.into(), predictor, by };
+        (FILE.into(), serde_json::to_vec(&stored).expect("models hold only plain data"))
+    }
+
+    fn read(folder: &Path) -> Result<Self, Error> {
+        let path = if folder.is_file() && folder.ends_with(FILE) {
+            folder.into()
+        } else {
+            folder.join(FILE)
+        };
+        if !path.exists() {
+            let why =
+                format!("it has no {FILE}; name the folder that `fit -o` wrote, then the table");
+            return Err(Error::NotAModel { path: folder.into(), why });
+        }
+        let bytes = std::fs::read(&path).map_err(Error::reading(&path))?;
+        match serde_json::from_slice::<Self>(&bytes) {
+            Ok(stored) if stored.format == FORMAT => Ok(stored),
+            other => Err(match serde_json::from_slice::<Version>(&bytes) {
+                Ok(Version { format }) if format > FORMAT => {
+                    let why = format!(
+                        "it has format {format}, and this version reads up to {FORMAT}; upgrade catlens"
+                    );
+                    Error::NotAModel { path: folder.into(), why }
+                }
+                _ => damaged(
+                    folder,
+                    &other.err().map_or("no such format".into(), |error| error.to_string()),
+                ),
+            }),
+        }
+    }
+
+    fn single(self, folder: &Path) -> Result<Arc<Single>, Error> {
+        self.predictor
+            .filter(|single| single.is_consistent())
+            .ok_or_else(|| damaged(folder, "its parts do not fit together"))
+    }
+}
+
+impl Single {
+    /// Whether every position that it holds points at something, so that predicting cannot panic.
+    fn is_consistent(&self) -> bool {
+        let labels = &self.schema.labels;
+        let determined = labels.iter().flat_map(|label| label.determined.iter().copied());
+        let mut descriptors =
+            self.model.inputs().into_iter().chain(self.domain.inputs()).chain(determined);
+        let model_fits = match &self.model {
+            Fitted::Labels(effects) => effects.is_consistent(labels.len()),
+            _ => true,
+        };
+        model_fits
+            && descriptors.all(|descriptor| descriptor < self.schema.descriptors.len())
+            && self.experience.levels.len() == labels.len()
+            && self
+                .calibration
+                .iter()
+                .filter_map(|calibration| calibration.label)
+                .all(|label| label < labels.len())
+            && self.bounds.0.zip(self.bounds.1).is_none_or(|(lowest, highest)| lowest <= highest)
+            && self.assembly.joins.iter().all(catlens_table::Join::is_consistent)
+    }
+}
+
+fn damaged(folder: &Path, detail: &str) -> Error {
+    let why = format!(
+        "its {FILE} is damaged ({detail}); fit it again with `catlens fit --config settings.toml`"
+    );
+    Error::NotAModel { path: folder.into(), why }
+}

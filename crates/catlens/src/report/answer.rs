@@ -1,0 +1,260 @@
+//! The answer in plain sentences: what matters, how far to trust it, and what to do next.
+
+use catlens_learn::validation::FEWEST_UNITS;
+
+use super::words::{amount, count, figure, fixed, list, model, noun, percent};
+use crate::Verdict;
+use crate::error::lacking;
+use crate::fit::Analysis;
+use crate::summary::{
+    BEYOND_LABELS, EquationSummary, ErrorShare, NEW_COMBINATIONS, SchemeSummary, Search, Summary,
+};
+
+/// A term chosen in at least this share of the folds is stable.
+const STABLE: f64 = 0.7;
+
+pub(crate) fn answer(summary: &Summary) -> Vec<String> {
+    let equation = summary.equation.as_ref();
+    let sentences = [
+        Some(skill(summary)),
+        transfer(summary),
+        labels(summary),
+        test(summary),
+        equation.map(terms),
+        equation.and_then(optimism),
+        dominant(&summary.worst_rows, summary.rows).map(|rows| format!("Of the predictor's squared error, {rows}.")),
+        summary.replicates.as_ref().map(|replicates| {
+            let scatter = amount(replicates.sd, summary.unit);
+            format!("Rows with the same descriptors and labels ({}) scatter by {scatter}; no model can do better than that.", replicates.rows)
+        }),
+        summary.tried_and_failed.as_ref().map(|failed| {
+            format!(
+                "The target is missing just where {} is lowest ({}, at most {}). The models know nothing of such failures, \
+                 and predictions mark those rows as tried and failed.",
+                failed.column,
+                count(failed.rows, "row"),
+                failed.highest,
+            )
+        }),
+        Some(next_step(summary)),
+    ];
+    sentences.into_iter().flatten().collect()
+}
+
+/// What a reader could otherwise mistake, beyond how the table was read.
+pub(crate) fn cautions(analysis: &Analysis, summary: &Summary) -> Vec<String> {
+    let mut notes = Vec::new();
+    if let (Some(search), Some(study)) = (&analysis.methods.search, &analysis.equation) {
+        let found = study.best().terms.len();
+        if study.shortlist.search == Search::Beam && search.search == Search::Exact {
+            notes.push(format!(
+                "There are too many subsets of {found} among {} terms to try them all, so a beam search found the \
+                 equation, and a better one may exist; --set exact-limit=N raises the limit.",
+                study.shortlist.pool
+            ));
+        }
+        if let Some(asked) = search.terms.filter(|&asked| asked > found) {
+            notes.push(format!(
+                "The equation has {}, not {asked}: the rows, the descriptors and --max-collinearity allow no more.",
+                count(found, "term")
+            ));
+        }
+    }
+    for (name, scores) in summary.models.iter().filter(|(_, scores)| !scores.test_lacks.is_empty())
+    {
+        notes.push(format!(
+            "`{name}` is not scored on the test, which lacks {}; --rename matches names.",
+            lacking(&scores.test_lacks)
+        ));
+    }
+    let outcomes = analysis.test.iter().flat_map(|test| &test.outcomes);
+    let repeats = outcomes.filter(|outcome| outcome.tried == "measured").count();
+    if repeats > 0 {
+        notes.push(format!("To the predictor, the test repeats training rows ({repeats} of {}), which flatters it.", summary.test_rows));
+    }
+    notes
+}
+
+/// What is new in a scheme's held-out rows.
+fn subject(scheme: &SchemeSummary, summary: &Summary) -> String {
+    match scheme.name.as_str() {
+        NEW_COMBINATIONS if summary.validation.len() > 1 => {
+            "new combinations of known components".into()
+        }
+        NEW_COMBINATIONS => "new rows".into(),
+        label => format!("a new {}", noun(label)),
+    }
+}
+
+/// `RMSE 8.6 % ee against 13.1 for the mean`.
+fn against_mean(scheme: &SchemeSummary, summary: &Summary) -> String {
+    let rmse = |model: &str| scheme.models[model].errors.rmse;
+    format!(
+        "RMSE {} against {} for the training mean",
+        amount(rmse(&summary.predictor), summary.unit),
+        figure(rmse("mean"))
+    )
+}
+
+fn skill(summary: &Summary) -> String {
+    let predictor = model(&summary.predictor);
+    let Some(scheme) = summary.validation.first() else {
+        return format!(
+            "The predictor ({predictor}) was not validated, so nothing here says how well it predicts."
+        );
+    };
+    let (subject, errors) = (subject(scheme, summary), against_mean(scheme, summary));
+    match scheme.verdict {
+        _ if scheme.evidence.units < FEWEST_UNITS => format!(
+            "There are too few to tell: a verdict for {subject} needs {FEWEST_UNITS} to hold out, and there are {} ({errors}).",
+            scheme.evidence.units
+        ),
+        Verdict::Predictive => {
+            format!("The predictor ({predictor}) is good for {subject}: {errors}.")
+        }
+        Verdict::Weak => format!(
+            "The predictor ({predictor}) is better than chance for {subject}, but rough: {errors}."
+        ),
+        Verdict::None => format!(
+            "The predictor ({predictor}) is not shown to beat guessing for {subject}: {errors}."
+        ),
+    }
+}
+
+/// The verdicts of the other schemes, worst first.
+fn transfer(summary: &Summary) -> Option<String> {
+    let others = summary.validation.get(1..)?;
+    let clause = |opening: &str, conjunction: &str, is_one: &dyn Fn(&SchemeSummary) -> bool| {
+        let schemes: Vec<&SchemeSummary> = others.iter().filter(|scheme| is_one(scheme)).collect();
+        let worst = schemes.iter().min_by(|a, b| a.evidence.skill.total_cmp(&b.evidence.skill))?;
+        let subjects: Vec<String> = schemes.iter().map(|scheme| subject(scheme, summary)).collect();
+        let at_worst = if schemes.len() > 1 { "at worst, " } else { "" };
+        Some(format!(
+            "{opening} {}: {at_worst}{}.",
+            list(&subjects, conjunction),
+            against_mean(worst, summary)
+        ))
+    };
+    let judged = |scheme: &SchemeSummary, verdict| {
+        scheme.evidence.units >= FEWEST_UNITS && scheme.verdict == verdict
+    };
+    let few = others.iter().filter(|scheme| scheme.evidence.units < FEWEST_UNITS);
+    let few: Vec<String> = few.map(|scheme| subject(scheme, summary)).collect();
+    let clauses = [
+        clause("It does not transfer to", "or", &|s| {
+            judged(s, Verdict::None) && s.evidence.skill <= 0.0
+        }),
+        clause("It is not shown to transfer to", "or", &|s| {
+            judged(s, Verdict::None) && s.evidence.skill > 0.0
+        }),
+        clause("It is rough for", "and", &|s| judged(s, Verdict::Weak)),
+        clause("It is good for", "and", &|s| judged(s, Verdict::Predictive)),
+        (!few.is_empty())
+            .then(|| format!("There are too few levels to tell for {}.", list(&few, "or"))),
+    ];
+    Some(clauses.into_iter().flatten().collect::<Vec<_>>().join(" "))
+        .filter(|text| !text.is_empty())
+}
+
+fn labels(summary: &Summary) -> Option<String> {
+    if summary.descriptors.is_empty() {
+        return Some(
+            "The table has no descriptors, so the predictor knows the components by name only."
+                .into(),
+        );
+    }
+    if summary.verdicts.contains_key(BEYOND_LABELS) {
+        let text = "That skill is not shown to come from the descriptors: knowing only the components' names does about \
+                    as well, however rows are held out. The overall verdict is therefore none.";
+        return Some(text.into());
+    }
+    let first = summary.validation.first()?;
+    let [labels, mean] = ["labels", "mean"].map(|model| first.models[model].errors);
+    (labels.skill_over(&mean) > 0.1 && !first.against_labels.is_better()).then(|| {
+        let (subject, rmse) = (subject(first, summary), amount(labels.rmse, summary.unit));
+        format!("For {subject}, the descriptors are not shown to add anything: labels alone give RMSE {rmse}.")
+    })
+}
+
+fn test(summary: &Summary) -> Option<String> {
+    let scored = |name: &str| summary.models.get(name)?.test.as_ref();
+    let name =
+        [summary.predictor.as_str(), "linear"].into_iter().find(|name| scored(name).is_some())?;
+    let (own, mean) = (scored(name)?.errors, scored("mean")?.errors);
+    let whose = if name == summary.predictor { "the predictor" } else { model(name) };
+    Some(format!(
+        "On the {}, {whose} has RMSE {} against {} for the training mean (R² {}).",
+        count(summary.test_rows, "test row"),
+        amount(own.rmse, summary.unit),
+        figure(mean.rmse),
+        fixed(own.r2),
+    ))
+}
+
+fn terms(equation: &EquationSummary) -> String {
+    let named = |rising: bool| -> Vec<String> {
+        let mut terms: Vec<_> =
+            equation.terms.iter().filter(|(_, slope)| (**slope >= 0.0) == rising).collect();
+        terms.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+        terms.into_iter().map(|(name, _)| name.clone()).collect()
+    };
+    let trends = [("rises", named(true)), ("falls", named(false))]
+        .into_iter()
+        .filter(|(_, names)| !names.is_empty());
+    let trends: Vec<String> =
+        trends.map(|(verb, names)| format!("{verb} with {}", list(&names, "and"))).collect();
+    if trends.is_empty() {
+        return "No descriptor could enter an equation.".into();
+    }
+    let unstable =
+        equation.details.iter().filter(|term| term.chosen.is_some_and(|share| share < STABLE));
+    let unstable: Vec<String> =
+        unstable.map(|term| format!("{} ({})", term.term, percent(term.chosen))).collect();
+    let doubt = match equation.scramble_p {
+        Some(p) if p > 0.05 => {
+            format!(" A shuffled target fits as well (p = {p:.2}), so these terms may be chance.")
+        }
+        _ if !unstable.is_empty() => format!(
+            " Repeating the search in each fold does not reliably pick {}.",
+            list(&unstable, "or")
+        ),
+        _ => String::new(),
+    };
+    let subject = if equation.of.chars().count() <= 12 { &equation.of } else { "the target" };
+    format!("In the best equation, {subject} {}.{doubt}", trends.join(", and "))
+}
+
+fn optimism(equation: &EquationSummary) -> Option<String> {
+    let nested = equation.nested_q2.filter(|nested| equation.q2 - nested > 0.1)?;
+    let cause = dominant(&equation.worst_rows, usize::MAX)
+        .map_or(String::new(), |rows| format!("; of that error, {rows}"));
+    Some(format!(
+        "Its usual Q² of {} drops to {} once the search is repeated inside each fold{cause}.",
+        fixed(equation.q2),
+        fixed(nested)
+    ))
+}
+
+/// Up to three rows, and a tenth of all, that cause two fifths of the squared error.
+fn dominant(worst: &[ErrorShare], rows: usize) -> Option<String> {
+    let share = |taken: usize| worst[..taken].iter().map(|row| row.share).sum::<f64>();
+    let taken = (1..=worst.len().min(3).min(rows / 10)).find(|&taken| share(taken) >= 0.4)?;
+    let names: Vec<String> =
+        worst[..taken].iter().map(|row| format!("{} (row {})", row.name, row.row)).collect();
+    let names = list(&names, "and");
+    Some(format!("{} comes from {}", percent(share(taken)), names))
+}
+
+fn next_step(summary: &Summary) -> String {
+    let holds = |scheme: &&SchemeSummary| scheme.verdict > Verdict::None;
+    let advice = match summary.verdict {
+        _ if summary.validation.is_empty() => "run it again with validation before relying on it".into(),
+        Verdict::Predictive => "rank your candidates with catlens predict, and prefer those inside the domain".into(),
+        Verdict::Weak => "use catlens predict to sort candidates roughly, and judge them by their intervals".into(),
+        Verdict::None => match summary.validation.iter().find(holds) {
+            Some(scheme) => format!("use it only for {}; to go beyond that, measure more varied components", subject(scheme, summary)),
+            None => "do not plan experiments on it; add more varied results, or descriptors closer to the mechanism".into(),
+        },
+    };
+    format!("Next, {advice}.")
+}

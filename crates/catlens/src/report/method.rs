@@ -1,0 +1,121 @@
+//! The method, in a paragraph fit for a paper's supporting information.
+
+use catlens_learn::Method;
+use catlens_learn::linear::{BestSubset, EquationAverage, Rank, Search};
+use catlens_table::Modelled;
+
+use super::words::{count, list, model};
+use crate::Fit;
+use crate::fit::EquationStudy;
+use crate::summary::NEW_COMBINATIONS;
+
+pub(super) fn paragraph(fit: &Fit) -> String {
+    let Fit { summary, analysis, .. } = fit;
+    let scale = match analysis.predictor.schema.response.modelled {
+        Modelled::AsMeasured => "",
+        Modelled::BarrierGap => ", converted to ΔΔG‡ = RT ln(ratio) at each reaction's temperature",
+        Modelled::LogRatio => ", as its natural logarithm",
+    };
+    let mut sentences = vec![format!(
+        "Models of {}{scale}{} were fitted to {}{} and {} with catlens {} (seed {}).",
+        summary.target,
+        if scale.is_empty() { "" } else { "," },
+        count(summary.rows, "row"),
+        if analysis.account.is_weighted { " (weighted)" } else { "" },
+        count(summary.descriptors.len(), "descriptor"),
+        summary.catlens,
+        analysis.account.seed,
+    )];
+    if let (Some(search), Some(study)) = (&analysis.methods.search, &analysis.equation) {
+        sentences.push(equation(search, study));
+    }
+    let candidates: Vec<String> = analysis.methods.candidates.iter().map(candidate).collect();
+    sentences.push(match candidates.len() {
+        1 => format!("The predictor was {}.", candidates[0]),
+        _ => format!(
+            "The candidate predictors were {}; {} is reported.",
+            list(&candidates, "and"),
+            summary.predictor
+        ),
+    });
+    if !summary.validation.is_empty() {
+        let schemes = summary.validation.iter().map(|scheme| match scheme.name.as_str() {
+            NEW_COMBINATIONS => format!("rows ({} folds)", scheme.folds),
+            label => format!("whole levels of {label} ({} folds)", scheme.folds),
+        });
+        sentences.push(format!(
+            "Skill was estimated by cross-validation holding out {}, with scaling and selection repeated inside each \
+             fold, and with rows of identical descriptors kept together. The predictor was compared with the training \
+             mean by a one-sided paired t-test on each unit's mean absolute error, with p multiplied by the number of \
+             candidates ({}). The 90 % intervals are quantiles of the held-out absolute errors.",
+            list(&schemes.collect::<Vec<_>>(), "and"),
+            candidates.len(),
+        ));
+    }
+    if summary.test_rows > 0 {
+        sentences.push(format!(
+            "A test of {} took no part in any fit or choice.",
+            count(summary.test_rows, "row")
+        ));
+    }
+    sentences.push(
+        "Unless called predicted, R² is 1 − SSE/SST about the mean of the rows evaluated.".into(),
+    );
+    sentences.join(" ")
+}
+
+fn equation(search: &BestSubset, study: &EquationStudy) -> String {
+    let how = match study.shortlist.search {
+        Search::Exact => "exhaustive search",
+        Search::Beam => "beam search",
+        Search::Forward => "forward stepwise selection (entering at p < 0.05, leaving at p > 0.10)",
+        Search::Backward => "backward elimination (leaving at p > 0.05)",
+    };
+    let limit = (search.max_collinearity < 1.0)
+        .then(|| format!("no pair of terms at r² ≥ {}", search.max_collinearity));
+    let size = match (search.terms, search.search) {
+        (Some(terms), _) => count(terms, "term"),
+        (None, Search::Exact | Search::Beam) => format!(
+            "up to {} as chosen by inner cross-validation",
+            count(study.shortlist.largest, "term")
+        ),
+        (None, _) => format!("up to {}", count(study.shortlist.largest, "term")),
+    };
+    let conditions = [
+        Some(size),
+        limit,
+        (!search.forced.is_empty()).then(|| count(search.forced.len(), "forced term")),
+        search.cross_terms.then(|| "the most promising cross terms as candidates".into()),
+        search.squared_terms.then(|| "squared terms as candidates".into()),
+        (search.rank == Rank::Q2)
+            .then(|| format!("ranking by Q² among the {} best by R²", search.keep)),
+        search.robust.then(|| "robust regression (Tukey's bisquare)".into()),
+    ];
+    let scrambling = study
+        .scrambling
+        .as_ref()
+        .map(|s| format!(" The whole search was repeated on {} shuffled targets.", s.r2.len()));
+    format!(
+        "The equation was found by {how} over descriptors z-scored on the training rows, with {}.{}",
+        list(&conditions.into_iter().flatten().collect::<Vec<_>>(), "and"),
+        scrambling.unwrap_or_default(),
+    )
+}
+
+fn candidate(method: &Method) -> String {
+    match method {
+        Method::ExtraTrees(trees) => format!(
+            "extremely randomised trees ({} trees, {:.0} % of the descriptors tried at each split)",
+            trees.trees,
+            100.0 * trees.column_share
+        ),
+        Method::LinearAverage(_) => format!(
+            "a weighted average of the {} best equations of the largest size, with inputs held to their training range",
+            EquationAverage::MEMBERS
+        ),
+        Method::Labels => {
+            "additive effects of the labels, with trees for their combinations".into()
+        }
+        other => model(other.name()).into(),
+    }
+}

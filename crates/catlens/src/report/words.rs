@@ -1,0 +1,135 @@
+//! Numbers, units and lists as they read in a sentence.
+
+use catlens_table::TargetKind;
+
+use crate::summary::{EquationSummary, Summary};
+
+/// What stands in for a figure that is undefined.
+const UNDEFINED: &str = "–";
+
+/// Three significant digits.
+pub(super) fn figure(value: f64) -> String {
+    match value.abs() {
+        size if !size.is_finite() => UNDEFINED.into(),
+        0.0 => "0".into(),
+        size if !(1e-4..1e7).contains(&size) => format!("{value:.2e}").replace('-', "−"),
+        size => {
+            format!("{value:.*}", (2.0 - size.log10().floor()).max(0.0) as usize).replace('-', "−")
+        }
+    }
+}
+
+/// Two decimals, as R² is quoted.
+pub(super) fn fixed(value: impl Into<Option<f64>>) -> String {
+    match value.into().filter(|value| value.is_finite()) {
+        Some(value) if value.abs() >= 100.0 => figure(value),
+        Some(value) => format!("{value:.2}").replace("-0.00", "0.00").replace('-', "−"),
+        None => UNDEFINED.into(),
+    }
+}
+
+pub(super) fn percent(share: impl Into<Option<f64>>) -> String {
+    share
+        .into()
+        .filter(|share| share.is_finite())
+        .map_or(UNDEFINED.into(), |share| format!("{:.0} %", 100.0 * share))
+}
+
+pub(super) fn p_value(p: f64) -> String {
+    if p < 0.001 { "< 0.001".into() } else { format!("{p:.3}") }
+}
+
+/// `1 row`, `2 rows`.
+pub(super) fn count(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `a, b and c`, or with another `conjunction`.
+pub(super) fn list(items: &[String], conjunction: &str) -> String {
+    match items {
+        [rest @ .., last] if !rest.is_empty() => {
+            format!("{} {conjunction} {last}", rest.join(", "))
+        }
+        _ => items.concat(),
+    }
+}
+
+/// A figure with its unit, if there is one.
+pub(super) fn amount(value: f64, unit: &str) -> String {
+    format!("{} {unit}", figure(value)).trim_end().into()
+}
+
+/// A model's name in a sentence.
+pub(super) fn model(name: &str) -> &str {
+    match name {
+        "mean" => "the training mean",
+        "labels" => "labels alone",
+        "linear" => "the best equation",
+        "linear-average" => "the average of the best equations",
+        "extra-trees" => "extra trees",
+        other => other,
+    }
+}
+
+pub(super) fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
+/// A label's column as a noun: `ligand (lig_name)`.
+pub(super) fn noun(label: &str) -> String {
+    let lower = label.to_lowercase();
+    let word = match ["name", "id"]
+        .iter()
+        .find_map(|end| lower.strip_suffix(end))
+        .unwrap_or(&lower)
+        .trim_end_matches(['_', ' '])
+    {
+        "lig" => "ligand",
+        "cat" => "catalyst",
+        "sub" => "substrate",
+        "sol" | "solv" => "solvent",
+        "nuc" => "nucleophile",
+        "add" => "additive",
+        _ => return label.into(),
+    };
+    format!("{word} ({label})")
+}
+
+/// The target as an axis names it.
+pub(super) fn quantity(summary: &Summary) -> String {
+    match summary.target_kind {
+        TargetKind::Ddg | TargetKind::DdgKj => format!("ΔΔG‡ ({})", summary.unit),
+        TargetKind::Ee | TargetKind::Yield | TargetKind::PercentMajor
+            if !summary.target.contains('%') =>
+        {
+            format!("{} (%)", summary.target)
+        }
+        _ => summary.target.clone(),
+    }
+}
+
+/// What the equation gives, as an axis names it.
+pub(super) fn modelled_quantity(summary: &Summary, equation: &EquationSummary) -> String {
+    match equation.unit {
+        _ if equation.of == summary.target => quantity(summary),
+        "" => equation.of.clone(),
+        unit => format!("{} ({unit})", equation.of),
+    }
+}
+
+impl Summary {
+    /// The equation in one line, such as `ΔΔG‡ (kcal/mol) = 1.20 + 0.473 B1 − 0.162 HOMO`.
+    pub fn formula(&self) -> Option<String> {
+        let equation = self.equation.as_ref()?;
+        let term = |(name, slope): (&String, &f64)| {
+            format!(" {} {} {name}", if *slope < 0.0 { '−' } else { '+' }, figure(slope.abs()))
+        };
+        let terms: String = equation.terms.iter().map(term).collect();
+        Some(format!(
+            "{} = {}{terms}",
+            modelled_quantity(self, equation),
+            figure(equation.intercept)
+        ))
+    }
+}

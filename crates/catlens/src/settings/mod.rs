@@ -1,0 +1,265 @@
+//! One struct for each command, which gives its flags, its TOML keys and its reference page.
+
+mod given;
+
+use std::path::PathBuf;
+
+use catlens_learn::linear::{Rank, Search};
+use catlens_table::sheet::ReadOptions;
+use catlens_table::{Request, SplitColumn, TargetKind, TemperatureUnit};
+use clap::Args;
+use serde::Serialize;
+
+pub use given::Given;
+
+/// How files are read.
+#[derive(Debug, Clone, Default, PartialEq, Args, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[command(next_help_heading = "Reading files")]
+pub struct FileSettings {
+    /// The row of the main table that holds the names, if it is not found by itself
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub header_row: Option<u32>,
+    /// The decimal mark, if the numbers leave it open
+    #[arg(long, value_name = "MARK", value_parser = ["point", "comma"])]
+    pub decimal: Option<String>,
+    /// Give a column another name, in every table that has it
+    #[arg(long, value_name = "OLD=NEW")]
+    pub rename: Vec<String>,
+}
+
+/// Which rows and columns make the dataset.
+#[derive(Debug, Clone, Default, PartialEq, Args, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[command(next_help_heading = "Rows and columns")]
+pub struct DataSettings {
+    /// The results: xlsx, xls, ods, CSV or TSV. A sheet is `book.xlsx#Sheet`
+    #[arg(value_name = "TABLE", help_heading = None)]
+    pub table: Option<String>,
+    /// The column to explain and predict
+    #[arg(long, value_name = "COLUMN")]
+    pub target: Option<String>,
+    /// What the target is: ee, ee-fraction, er, percent-major, ddg, ddg-kj, yield or plain [default: guessed]
+    #[arg(long, value_name = "KIND", value_parser = given::named::<TargetKind>)]
+    pub target_kind: Option<TargetKind>,
+    /// Disregard which isomer is favoured
+    #[arg(long)]
+    pub absolute: bool,
+    /// A column, a value such as 70C, 195K or rt, or `none` [default: a column named T or temperature]
+    #[arg(long, value_name = "T", allow_hyphen_values = true)]
+    pub temperature: Option<String>,
+    /// The unit of temperatures typed without one: C or K [default: from the name or the size]
+    #[arg(long, value_name = "UNIT", value_parser = given::named::<TemperatureUnit>)]
+    pub temperature_unit: Option<TemperatureUnit>,
+    /// The column that names the rows [default: guessed]
+    #[arg(long, value_name = "COLUMN")]
+    pub id: Option<String>,
+    /// The descriptors, as names or patterns such as 'vbur*'. With joins, also adds the results' own columns
+    #[arg(long = "use", value_name = "COLUMNS")]
+    #[serde(rename = "use")]
+    pub used: Vec<String>,
+    /// Columns to leave out, as names or patterns
+    #[arg(long, value_name = "COLUMNS")]
+    pub ignore: Vec<String>,
+    /// Add a label as 0/1 descriptors: each of its levels, or just one
+    #[arg(long, value_name = "COLUMN[=LEVEL]")]
+    pub classifier: Vec<String>,
+    /// Keep the rows that meet a condition, such as 'yield >= 10 and metal != Pd'
+    #[arg(long = "where", value_name = "CONDITION")]
+    #[serde(rename = "where")]
+    pub conditions: Vec<String>,
+    /// Cut labels out of a column, such as 'id={reaction}_{ligand}'
+    #[arg(long, value_name = "COLUMN=PATTERN")]
+    pub extract: Vec<String>,
+    /// Look rows up in another table, whose key is found by its values. Several keys: 'A,B:B2=TABLE'
+    #[arg(long, value_name = "KEYS=TABLE")]
+    pub join: Vec<String>,
+    /// Take only these columns from the joined tables that have them
+    #[arg(long, value_name = "COLUMNS")]
+    pub take: Vec<String>,
+    /// A column of positive weights for the rows
+    #[arg(long, value_name = "COLUMN")]
+    pub weight: Option<String>,
+    /// Hold out whole levels of this label [default: each repeated label in turn]
+    #[arg(long, value_name = "COLUMN")]
+    pub group: Vec<String>,
+    /// How files are read.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub files: FileSettings,
+}
+
+/// Which models are fitted.
+#[derive(Debug, Clone, Default, PartialEq, Args, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[command(next_help_heading = "Models")]
+pub struct ModelSettings {
+    /// A candidate predictor: linear, linear-average or extra-trees [default: the last two]
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub model: Vec<String>,
+    /// The equation's number of terms [default: chosen by inner folds]
+    #[arg(long, value_name = "K")]
+    pub terms: Option<usize>,
+    /// The most terms to consider [default: 3, or a third of the units if that is less]
+    #[arg(long, value_name = "K")]
+    pub max_terms: Option<usize>,
+    /// No two terms may have r² at or above this; 1 turns the limit off [default: 0.5]
+    #[arg(long, value_name = "R2")]
+    pub max_collinearity: Option<f64>,
+    /// How terms are found: exact, beam, forward or backward [default: exact]
+    #[arg(long, value_name = "METHOD", value_parser = given::named::<Search>)]
+    pub search: Option<Search>,
+    /// What ranks equations of one size: r2 or q2 [default: r2]
+    #[arg(long, value_name = "SCORE", value_parser = given::named::<Rank>)]
+    pub rank: Option<Rank>,
+    /// A term that every equation has: a descriptor, 'a*b' or 'a^2'
+    #[arg(long, value_name = "TERM")]
+    pub force: Vec<String>,
+    /// Let products of two descriptors be terms
+    #[arg(long)]
+    pub cross_terms: bool,
+    /// Let squares of descriptors be terms
+    #[arg(long)]
+    pub squared_terms: bool,
+    /// Discount outlying rows (iteratively reweighted least squares)
+    #[arg(long)]
+    pub robust: bool,
+    /// A model's own setting: trees, column-share, min-leaf, keep, exact-limit
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+}
+
+/// How models are checked.
+#[derive(Debug, Clone, Default, PartialEq, Args, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[command(next_help_heading = "Validation")]
+pub struct ValidationSettings {
+    /// Set a test aside: a column of train and test, or random, kennard-stone, y-equidistant, none
+    #[arg(long, value_name = "HOW")]
+    pub split: Option<String>,
+    /// The share of units that a designed split tests on [default: 0.2]
+    #[arg(long, value_name = "SHARE")]
+    pub test_fraction: Option<f64>,
+    /// Test on the rows with these ids
+    #[arg(long, value_name = "IDS")]
+    pub test_ids: Vec<String>,
+    /// Test on another table
+    #[arg(long, value_name = "TABLE")]
+    pub test: Option<String>,
+    /// The number of folds [default: one for each unit up to 30 units, else 10; 5 for k-fold R²]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u16).range(2..))]
+    pub folds: Option<u16>,
+    /// How many times to repeat the search on a shuffled target [default: 199]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=10_000))]
+    pub scrambles: Option<u16>,
+    /// Fit once on all training rows, with no verdict and no intervals
+    #[arg(long)]
+    pub no_validation: bool,
+}
+
+/// The settings of [`fit`](crate::fit()).
+#[derive(Debug, Clone, Default, PartialEq, Args, Serialize)]
+pub struct FitSettings {
+    /// The result folder; an earlier result there is replaced
+    #[arg(short, long, value_name = "PATH")]
+    #[serde(skip)]
+    pub output: Option<PathBuf>,
+    /// Fit each level of this column by itself
+    #[arg(long, value_name = "COLUMN")]
+    pub by: Option<String>,
+    /// Where all random choices derive from
+    #[arg(long, value_name = "N", default_value_t)]
+    pub seed: u32,
+    /// How many threads to use; results do not depend on it [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[serde(skip)]
+    pub threads: Option<u16>,
+    /// Which rows and columns make the dataset.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub data: DataSettings,
+    /// Which models are fitted.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub models: ModelSettings,
+    /// How they are checked.
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub validation: ValidationSettings,
+}
+
+/// The settings of [`predict`](crate::predict()).
+#[derive(Debug, Clone, Default, PartialEq, Args)]
+pub struct PredictSettings {
+    /// The folder that `fit` wrote
+    #[arg(value_name = "RESULT")]
+    pub result: Option<PathBuf>,
+    /// The rows to predict: descriptors, or the keys that `fit` joined on
+    #[arg(value_name = "TABLE")]
+    pub table: Option<String>,
+    /// The CSV file to write
+    #[arg(short, long, value_name = "PATH")]
+    pub output: Option<PathBuf>,
+    /// The column that names the rows [default: as in the fit, or guessed]
+    #[arg(long, value_name = "COLUMN")]
+    pub id: Option<String>,
+    /// Look new components up in this table before the ones stored with the model
+    #[arg(long, value_name = "KEYS=TABLE")]
+    pub join: Vec<String>,
+    /// The temperature to predict at: a value such as 70C, or a column [default: as in the fit]
+    #[arg(long, value_name = "T", allow_hyphen_values = true)]
+    pub temperature: Option<String>,
+    /// Accepted for all commands; predictions use no random choices
+    #[arg(long, value_name = "N", default_value_t, hide = true)]
+    pub seed: u32,
+    /// How many threads to use [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// How files are read.
+    #[command(flatten)]
+    pub files: FileSettings,
+}
+
+/// The settings of [`inspect`](crate::inspect()).
+#[derive(Debug, Clone, Default, PartialEq, Args)]
+pub struct InspectSettings {
+    /// Also write the columns and their roles to this CSV file
+    #[arg(short, long, value_name = "PATH")]
+    pub output: Option<PathBuf>,
+    /// Accepted for all commands; inspecting uses no random choices
+    #[arg(long, value_name = "N", default_value_t, hide = true)]
+    pub seed: u32,
+    /// How many threads to use [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Which rows and columns make the dataset.
+    #[command(flatten)]
+    pub data: DataSettings,
+}
+
+impl FileSettings {
+    /// `--header-row` applies to the `main` table only.
+    pub(crate) fn options(&self, main: bool) -> ReadOptions {
+        let decimal = self.decimal.as_deref().map(|mark| if mark == "comma" { ',' } else { '.' });
+        ReadOptions { header_line: self.header_row.filter(|_| main), decimal }
+    }
+}
+
+impl DataSettings {
+    pub(crate) fn request(&self, split: SplitColumn) -> Request {
+        Request {
+            target: self.target.clone(),
+            target_kind: self.target_kind,
+            absolute: self.absolute,
+            temperature: self.temperature.clone(),
+            temperature_unit: self.temperature_unit,
+            id: self.id.clone(),
+            used: self.used.clone(),
+            ignored: self.ignore.clone(),
+            classifiers: self.classifier.clone(),
+            groups: self.group.clone(),
+            split,
+            weight: self.weight.clone(),
+        }
+    }
+}
