@@ -3,9 +3,10 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::descent::Descent;
 use super::scale::{Scale, reciprocal_power_of_two};
 use super::stored::StoredForest;
-use super::tree::{BATCH, Tree};
+use super::tree::Tree;
 use crate::{Matrix, Model};
 
 /// Regression trees whose predictions are averaged.
@@ -22,7 +23,8 @@ pub struct Forest {
 impl Model<Matrix> for Forest {
     fn predict(&self, data: &Matrix, rows: &[usize]) -> Vec<f64> {
         // Equal batches, as many for each thread. No row's result depends on its batch.
-        let batches = rows.len().div_ceil(BATCH).next_multiple_of(rayon::current_num_threads());
+        let batches =
+            rows.len().div_ceil(LARGEST_BATCH).next_multiple_of(rayon::current_num_threads());
         let size = rows.len().div_ceil(batches.max(1)).max(SMALLEST_BATCH);
         let mut predictions = vec![0.0; rows.len()];
         predictions
@@ -37,6 +39,8 @@ impl Model<Matrix> for Forest {
     }
 }
 
+/// More rows than this crowd each other out of the cache.
+const LARGEST_BATCH: usize = 2048;
 /// Fewer rows than this are not worth a thread.
 const SMALLEST_BATCH: usize = 32;
 
@@ -85,8 +89,9 @@ impl Forest {
                 }
             }
         }
+        let mut descent = Descent::new(&columns, rows.len());
         for tree in &self.trees {
-            tree.add_predictions(&columns, predictions);
+            descent.add_predictions(tree, predictions);
         }
         predictions.iter_mut().for_each(|sum| *sum /= self.trees.len() as f64);
     }

@@ -2,8 +2,10 @@
 //!
 //! [`Forest`] and its trees know nothing of how they were grown. [`ExtraTrees`] grows them.
 
+mod descent;
 mod extra;
 mod forest;
+mod groups;
 mod scale;
 mod stored;
 #[cfg(test)]

@@ -43,6 +43,16 @@ fn training_rows_are_reproduced() {
 }
 
 #[test]
+fn one_hot_columns_among_others_are_learned() {
+    // Rows come in twins that share a level and differ only in the last column.
+    let data = Matrix::from_fn(160, 81, |row, column| {
+        if column < 80 { f64::from(row / 2 == column) } else { (row % 2) as f64 }
+    });
+    let target = Target::new((0..160).map(|row| f64::from(row * 37 % 101)).collect());
+    assert_close(&predict(&fit(&FEW, &data, &target), &data), &target.values, 1e-12);
+}
+
+#[test]
 fn new_rows_are_predicted() {
     let ((data, target), (new_data, new_target)) = (example(1000), example(50));
     let forest = fit(&ExtraTrees::default(), &data, &target);

@@ -43,47 +43,46 @@ impl Link {
     }
 
     pub fn node(self) -> Node {
-        if self.is_split() { Node::Split(self.0 as usize) } else { Node::Leaf(!self.0 as usize) }
+        if self.is_split() {
+            Node::Split(self.split_index())
+        } else {
+            Node::Leaf(self.leaf_index())
+        }
     }
 
-    fn is_split(self) -> bool {
+    pub fn is_split(self) -> bool {
         self.0 >= 0
+    }
+
+    /// The index of a link known to be a split.
+    pub fn split_index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// The index of a link known to be a leaf.
+    pub fn leaf_index(self) -> usize {
+        !self.0 as usize
     }
 }
 
-/// The most rows that go down a tree together.
-pub(super) const BATCH: usize = 1024;
-
 impl Tree {
-    pub fn root(&self) -> Link {
-        if self.splits.is_empty() { Link::leaf(0) } else { Link::split(0) }
+    /// No nodes yet, but room for so many `leaves` and the splits above them.
+    pub fn with_capacity(leaves: usize) -> Self {
+        Self {
+            splits: Vec::with_capacity(leaves),
+            values: Vec::with_capacity(leaves),
+            weights: Vec::with_capacity(leaves),
+        }
     }
 
-    /// Adds each row's prediction to `sums`. `columns` holds scaled values, column by column.
-    ///
-    /// All rows descend one level at a time, and those that reach a leaf drop out. No step then
-    /// waits for the one before it or branches on the data.
-    pub fn add_predictions(&self, columns: &[f32], sums: &mut [f64]) {
-        let rows = sums.len();
-        let mut places = [self.root(); BATCH];
-        let mut moving: [u16; BATCH] = std::array::from_fn(|row| row as u16);
-        let mut count = if self.root().is_split() { rows } else { 0 };
-        while count > 0 {
-            let mut kept = 0;
-            for index in 0..count {
-                let row = usize::from(moving[index]) % BATCH;
-                let split = &self.splits[places[row].0 as usize];
-                let value = columns[split.column as usize * rows + row];
-                let child = split.children[usize::from(value > split.threshold)];
-                places[row] = child;
-                moving[kept % BATCH] = row as u16;
-                kept += usize::from(child.is_split());
-            }
-            count = kept;
-        }
-        for (sum, place) in sums.iter_mut().zip(places) {
-            *sum += self.values[!place.0 as usize];
-        }
+    pub fn shrink_to_fit(&mut self) {
+        self.splits.shrink_to_fit();
+        self.values.shrink_to_fit();
+        self.weights.shrink_to_fit();
+    }
+
+    pub fn root(&self) -> Link {
+        if self.splits.is_empty() { Link::leaf(0) } else { Link::split(0) }
     }
 
     /// Adds to each column the squared error that its splits remove, with values times `factor`.

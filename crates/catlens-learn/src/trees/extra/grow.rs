@@ -2,9 +2,11 @@
 
 use pulp::{Arch, Simd, WithSimd};
 
+use super::dense::Constants;
 use super::draw::Lottery;
-use super::search::{Cut, Search};
+use super::search::Search;
 use super::training::Training;
+use crate::trees::groups::{Group, Groups};
 use crate::trees::tree::{Link, Split, Tree};
 use crate::{Context, Error, Random};
 
@@ -19,7 +21,7 @@ pub(super) struct Plan<'a> {
 impl Plan<'_> {
     /// Grows the tree of `context`'s stream, which is the same on every `arch`.
     pub fn grow(self, arch: Arch, context: &Context) -> Result<Tree, Error> {
-        if self.training.weights.is_some() {
+        if self.training.weighted {
             arch.dispatch(Growth::<true>::new(self, context))
         } else {
             arch.dispatch(Growth::<false>::new(self, context))
@@ -34,15 +36,17 @@ const LARGE: usize = 16;
 /// Small nodes wait for at most this many large ones, so that their rows are still in the cache.
 const PATIENCE: usize = 64;
 
+/// The root's parent, which is out of every range.
+const NO_PARENT: u32 = u32::MAX;
+
 /// A node that is not yet a split or a leaf.
 #[derive(Clone, Copy)]
 struct Bud {
-    /// Its rows are `rows[start..end]`.
-    start: u32,
-    end: u32,
-    /// The split above it, and which child of that it is. The root has none.
+    group: Group,
+    /// The split above it, and which child of that it is.
     parent: u32,
     side: u32,
+    constants: Constants,
 }
 
 /// A tree under way.
@@ -50,9 +54,7 @@ struct Growth<'a, const WEIGHTED: bool> {
     plan: Plan<'a>,
     context: &'a Context<'a>,
     random: Random,
-    /// All rows, with those of each node adjacent and ascending.
-    rows: Vec<u32>,
-    spare_rows: Vec<u32>,
+    groups: Groups,
     /// A stack of buds for each small size, and one for all large sizes.
     buds: [Vec<Bud>; LARGE + 1],
     tree: Tree,
@@ -64,7 +66,8 @@ impl<const WEIGHTED: bool> WithSimd for Growth<'_, WEIGHTED> {
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) -> Self::Output {
         let mut search = Search::<S, WEIGHTED>::new(simd, self.plan.training, self.plan.min_leaf);
-        self.push(Bud { start: 0, end: self.rows.len() as u32, parent: u32::MAX, side: 0 });
+        let group = self.groups.reset();
+        self.push(Bud { group, parent: NO_PARENT, side: 0, constants: Constants::default() });
         loop {
             for size in (2..=LARGE).rev() {
                 let quota = if size == LARGE { PATIENCE } else { usize::MAX };
@@ -76,15 +79,9 @@ impl<const WEIGHTED: bool> WithSimd for Growth<'_, WEIGHTED> {
                     }
                 }
             }
-            while let Some(bud) = self.buds[1].pop() {
-                let row = self.rows[bud.start as usize];
-                let training = self.plan.training;
-                self.add_leaf(bud, training.values[row as usize], training.weight(row));
-            }
+            self.close_singles();
             if self.buds[LARGE].is_empty() {
-                self.tree.splits.shrink_to_fit();
-                self.tree.values.shrink_to_fit();
-                self.tree.weights.shrink_to_fit();
+                self.tree.shrink_to_fit();
                 return Ok(self.tree);
             }
         }
@@ -99,69 +96,59 @@ impl<'a, const WEIGHTED: bool> Growth<'a, WEIGHTED> {
             plan,
             context,
             random: context.random(),
-            rows: (0..count as u32).collect(),
-            spare_rows: vec![0; count],
+            groups: Groups::new(count),
             buds: std::array::from_fn(|_| Vec::with_capacity(PATIENCE)),
-            tree: Tree {
-                splits: Vec::with_capacity(leaves - 1),
-                values: Vec::with_capacity(leaves),
-                weights: Vec::with_capacity(leaves),
-            },
+            tree: Tree::with_capacity(leaves),
         }
     }
 
     /// Turns `bud` into a split with two new buds, if it can be split.
     #[inline(always)]
-    fn split<S: Simd>(&mut self, bud: Bud, search: &mut Search<S, WEIGHTED>) -> Option<()> {
-        let Plan { lottery, min_leaf, .. } = self.plan;
-        let rows = &self.rows[bud.start as usize..bud.end as usize];
-        if rows.len() / 2 < min_leaf {
+    fn split<S: Simd>(&mut self, mut bud: Bud, search: &mut Search<S, WEIGHTED>) -> Option<()> {
+        let Plan { training, lottery, min_leaf } = self.plan;
+        if bud.group.size() / 2 < min_leaf {
             return None;
         }
-        let cut = search.best_cut(rows, &lottery.draw(&mut self.random))?;
-        let middle = self.partition(bud, cut);
-        if ((middle - bud.start).min(bud.end - middle) as usize) < min_leaf {
+        let draw = lottery.draw(&mut self.random);
+        let cut = search.best_cut(self.groups.rows(bud.group), &mut bud.constants, &draw)?;
+        let (column, width) = (&training.cells()[cut.column..], training.width);
+        let [left, right] =
+            self.groups.part(bud.group, |row| column[row as usize * width] > cut.threshold);
+        if left.size().min(right.size()) < min_leaf {
             return None;
         }
 
         let index = self.tree.splits.len();
         self.attach(bud, Link::split(index));
-        let Cut { column, threshold } = cut;
-        let children = Default::default();
-        self.tree.splits.push(Split { column: column as u32, threshold, children });
-        self.push(Bud { start: middle, end: bud.end, parent: index as u32, side: 1 });
-        self.push(Bud { start: bud.start, end: middle, parent: index as u32, side: 0 });
+        self.tree.splits.push(Split {
+            column: training.origins[cut.column] as u32,
+            threshold: cut.threshold,
+            children: Default::default(),
+        });
+        self.push(Bud { group: right, parent: index as u32, side: 1, ..bud });
+        self.push(Bud { group: left, parent: index as u32, side: 0, ..bud });
         Some(())
     }
 
-    /// Moves the rows that go left to the front, without branching. Returns where the rest begin.
-    #[inline(always)]
-    fn partition(&mut self, bud: Bud, cut: Cut) -> u32 {
+    /// Turns the buds of one row into leaves.
+    fn close_singles(&mut self) {
         let training = self.plan.training;
-        let column = &training.cells()[cut.column..];
-        let rows = &mut self.rows[bud.start as usize..bud.end as usize];
-        let mut left = 0;
-        for index in 0..rows.len() {
-            let row = rows[index];
-            rows[left] = row;
-            self.spare_rows[index - left] = row;
-            left += usize::from(column[row as usize * training.width] <= cut.threshold);
+        while let Some(bud) = self.buds[1].pop() {
+            let row = self.groups.rows(bud.group)[0] as usize;
+            self.add_leaf(bud, training.values[row], training.weights[row]);
         }
-        let right = rows.len() - left;
-        rows[left..].copy_from_slice(&self.spare_rows[..right]);
-        bud.start + left as u32
     }
 
     /// Turns `bud` into a leaf that predicts the weighted mean of its rows.
     fn close(&mut self, bud: Bud) {
         let training = self.plan.training;
-        let rows = &self.rows[bud.start as usize..bud.end as usize];
+        let rows = self.groups.rows(bud.group);
         // Summing differences keeps the mean of equal values exact.
         let first = training.values[rows[0] as usize];
         let (mut excess, mut weight) = (0.0, 0.0);
         for &row in rows {
-            excess += training.weight(row) * (training.values[row as usize] - first);
-            weight += training.weight(row);
+            excess += training.weights[row as usize] * (training.values[row as usize] - first);
+            weight += training.weights[row as usize];
         }
         self.add_leaf(bud, first + excess / weight, weight);
     }
@@ -182,6 +169,6 @@ impl<'a, const WEIGHTED: bool> Growth<'a, WEIGHTED> {
 
     #[inline(always)]
     fn push(&mut self, bud: Bud) {
-        self.buds[LARGE.min((bud.end - bud.start) as usize)].push(bud);
+        self.buds[LARGE.min(bud.group.size())].push(bud);
     }
 }

@@ -1,10 +1,13 @@
 //! Extremely randomised trees.
 
+mod dense;
 mod draw;
 mod grow;
 #[cfg(test)]
 mod oracle;
+mod rank;
 mod search;
+mod sparse;
 mod training;
 
 use pulp::Arch;

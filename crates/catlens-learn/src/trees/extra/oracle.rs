@@ -3,6 +3,7 @@
 use pulp::{Arch, Scalar};
 use rand::Rng;
 
+use super::dense::Constants;
 use super::draw::{Draw, Lottery};
 use super::grow::Plan;
 use super::search::{Cut, Search};
@@ -17,7 +18,7 @@ fn plain_cut(plan: Plan, rows: &[u32], draw: &Draw) -> Option<Cut> {
             break;
         }
         let column = draw.column(turn);
-        let values = rows.iter().map(|&row| cell(plan.training, row, column));
+        let values = rows.iter().map(|&row| plan.training.row(row)[column]);
         let (low, high) = (values.clone().reduce(f32::min)?, values.reduce(f32::max)?);
         if low < high {
             let cut = Cut { column, threshold: draw.threshold(column, low, high) };
@@ -39,35 +40,30 @@ fn squared_error(plan: Plan, rows: &[u32], cut: Cut) -> f64 {
             return f64::INFINITY;
         }
         let sum = |term: &dyn Fn(u32) -> f64| -> f64 {
-            rows.iter().map(|&row| training.weight(row) * term(row)).sum()
+            rows.iter().map(|&row| training.weights[row as usize] * term(row)).sum()
         };
         let mean = sum(&value) / sum(&|_| 1.0);
         sum(&|row| (value(row) - mean).powi(2))
     };
-    let (left, right) = sides(training, rows, cut);
+    let (left, right) =
+        rows.iter().partition(|&&row| training.row(row)[cut.column] <= cut.threshold);
     side(left) + side(right)
-}
-
-fn sides(training: &Training, rows: &[u32], cut: Cut) -> (Vec<u32>, Vec<u32>) {
-    rows.iter().partition(|&&row| cell(training, row, cut.column) <= cut.threshold)
-}
-
-fn cell(training: &Training, row: u32, column: usize) -> f32 {
-    training.cells()[row as usize * training.width + column]
 }
 
 const ROWS: usize = 200;
 
-/// Runs `check` on continuous, few-valued, sparse and constant columns, under varied settings.
+/// Runs `check` on sparse, continuous, constant and few-valued columns, under varied settings.
 fn for_each_plan(check: impl Fn(Plan)) {
     let context = Context::seeded(1);
     let mut random = context.random();
-    for columns in [1, 3, 16, 37, 70, 100, 150, 300] {
-        let data = Matrix::from_fn(ROWS, columns, |_, column| match column % 4 {
-            0 => f64::from(random.random_bool(0.1)),
+    for (columns, kinds) in
+        [(1, 1), (50, 1), (3, 4), (16, 4), (37, 4), (60, 4), (100, 2), (150, 4), (300, 4)]
+    {
+        let data = Matrix::from_fn(ROWS, columns, |row, column| match column % kinds {
+            0 => f64::from(random.random_bool(0.05) == (column % 3 == 0)),
             1 => random.random(),
             2 => 7.0,
-            _ => f64::from(random.random_range(0..3)),
+            _ => ((row >> (column / 64)) % 3) as f64,
         });
         for (weighted, min_leaf, share) in
             [(false, 1, 0.33), (true, 1, 0.05), (false, 3, 1.0), (true, 2, 0.33)]
@@ -88,22 +84,28 @@ fn search_agrees_with_the_plain_one() {
     fn check<const WEIGHTED: bool>(plan: Plan) {
         let mut random = Context::seeded(2).random();
         let mut search = Search::<_, WEIGHTED>::new(Scalar::new(), plan.training, plan.min_leaf);
+        let mut ties = 0;
         for size in (2 * plan.min_leaf..24).chain([65, 130, ROWS]) {
             let rows = rand::seq::index::sample(&mut random, ROWS, size);
             let rows: Vec<_> = rows.iter().map(|row| row as u32).collect();
             let draw = plan.lottery.draw(&mut random);
-            let (found, expected) = (search.best_cut(&rows, &draw), plain_cut(plan, &rows, &draw));
+            let (found, expected) = (
+                search.best_cut(&rows, &mut Constants::default(), &draw),
+                plain_cut(plan, &rows, &draw),
+            );
             if found != expected {
-                // Cuts that are mirror images tie, and rounding picks the winner.
-                let (left, right) = sides(plan.training, &rows, found.unwrap());
-                assert_eq!((right, left), sides(plan.training, &rows, expected.unwrap()));
+                // Only a tie excuses a different cut.
+                let [found, expected] =
+                    [found, expected].map(|cut| squared_error(plan, &rows, cut.unwrap()));
+                assert!((found - expected).abs() < 1e-4 * expected, "{found} is not {expected}");
+                ties += 1;
             }
         }
+        assert!(ties <= 6, "{ties} ties");
     }
-    for_each_plan(|plan| match plan.training.weights {
-        Some(_) => check::<true>(plan),
-        None => check::<false>(plan),
-    });
+    for_each_plan(
+        |plan| if plan.training.weighted { check::<true>(plan) } else { check::<false>(plan) },
+    );
 }
 
 #[test]

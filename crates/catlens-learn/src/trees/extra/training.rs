@@ -2,11 +2,12 @@
 
 use rayon::prelude::*;
 
+use super::sparse::{SparseColumns, rare_value};
 use crate::trees::scale::Scale;
 use crate::{Context, Error, Matrix, Target};
 
 /// The single-precision numbers in a cache line, and in the widest vector.
-const LINE: usize = 16;
+pub(super) const LINE: usize = 16;
 
 /// The rows that one task copies.
 const TILE: usize = 64;
@@ -19,9 +20,13 @@ pub(super) fn padded(columns: usize) -> usize {
     columns.max(1).next_multiple_of(LINE)
 }
 
-/// The rows of one fit, renumbered from 0.
+/// The rows of one fit, renumbered from 0, with the sparse columns moved to the end.
 pub(super) struct Training {
+    /// The scale of each column, in the caller's order.
     pub scales: Vec<Scale>,
+    /// The caller's position of each column here.
+    pub origins: Vec<usize>,
+    pub sparse: SparseColumns,
     /// The length of a padded row. Padding is constant, so no split uses it.
     pub width: usize,
     /// The target as measured.
@@ -29,7 +34,9 @@ pub(super) struct Training {
     /// The target, centred and scaled.
     pub scaled_values: Vec<f64>,
     /// Weights relative to the heaviest row.
-    pub weights: Option<Vec<f64>>,
+    pub weights: Vec<f64>,
+    /// Whether any two weights differ.
+    pub weighted: bool,
     storage: Vec<f32>,
     /// Where the first whole cache line of `storage` begins.
     start: usize,
@@ -42,33 +49,50 @@ impl Training {
         target: &Target,
         context: &Context,
     ) -> Result<Self, Error> {
-        let scales: Vec<_> = (0..data.columns())
-            .into_par_iter()
-            .map(|column| context.check().map(|()| Scale::of(data.column(column), rows)))
-            .collect::<Result<_, _>>()?;
+        let survey = |column| {
+            context.check()?;
+            let scale = Scale::of(data.column(column), rows);
+            Ok((scale, rare_value(data.column(column), rows, scale)))
+        };
+        let (scales, rare_values): (Vec<_>, Vec<_>) =
+            (0..data.columns()).into_par_iter().map(survey).collect::<Result<_, Error>>()?;
+        let mut origins: Vec<_> = (0..data.columns()).collect();
+        origins.sort_by_key(|&column| rare_values[column].is_some());
+        let rare_values: Vec<_> = rare_values.into_iter().flatten().collect();
 
         let width = padded(data.columns());
-        let mut storage = vec![0.0_f32; rows.len() * width + LINE];
-        let start = storage.as_ptr().align_offset(LINE * size_of::<f32>()).min(LINE);
+        let mut storage = vec![0.0_f32; rows.len() * width + LINE - 1];
+        let start = storage.as_ptr().align_offset(LINE * size_of::<f32>()).min(LINE - 1);
         let tiles = storage[start..].par_chunks_mut(TILE * width).zip(rows.par_chunks(TILE));
         tiles.try_for_each(|(tile, rows)| {
-            for (column, scale) in scales.iter().enumerate() {
-                let values = data.column(column);
+            for (column, &origin) in origins.iter().enumerate() {
+                let (scale, values) = (scales[origin], data.column(origin));
                 for (cells, &row) in tile.chunks_exact_mut(width).zip(rows) {
                     cells[column] = scale.narrow(values[row]);
                 }
             }
             context.check()
         })?;
+        let sparse =
+            SparseColumns::new(storage[start..].chunks_exact(width), data.columns(), &rare_values);
 
         let values: Vec<_> = rows.iter().map(|&row| target.values[row]).collect();
         let scale = Scale::of(&target.values, rows);
         let scaled_values = values.iter().map(|&value| scale.apply(value)).collect();
-        let weights = target.weights.as_ref().map(|weights| {
-            let heaviest = rows.iter().map(|&row| weights[row]).fold(0.0, f64::max);
-            rows.iter().map(|&row| (weights[row] / heaviest).max(LIGHTEST)).collect()
-        });
-        Ok(Self { scales, width, values, scaled_values, weights, storage, start })
+        let weights = relative_weights(target, rows);
+        let weighted = weights.iter().any(|&weight| weight != 1.0);
+        Ok(Self {
+            scales,
+            origins,
+            sparse,
+            width,
+            values,
+            scaled_values,
+            weights,
+            weighted,
+            storage,
+            start,
+        })
     }
 
     /// The scaled descriptors, one padded row after another.
@@ -77,8 +101,15 @@ impl Training {
         &self.storage[self.start..]
     }
 
+    /// One padded row of [`cells`](Self::cells).
     #[inline(always)]
-    pub fn weight(&self, row: u32) -> f64 {
-        self.weights.as_ref().map_or(1.0, |weights| weights[row as usize])
+    pub fn row(&self, row: u32) -> &[f32] {
+        &self.storage[self.start + row as usize * self.width..][..self.width]
     }
+}
+
+fn relative_weights(target: &Target, rows: &[usize]) -> Vec<f64> {
+    let weights = rows.iter().map(|&row| target.weight(row));
+    let heaviest = weights.clone().fold(0.0, f64::max);
+    weights.map(|weight| (weight / heaviest).max(LIGHTEST)).collect()
 }
