@@ -20,6 +20,15 @@ pub struct Field<'a> {
     pub could_be_rows: bool,
 }
 
+impl Field<'_> {
+    /// Whether a quoted field seems to open inside this one, after some other separator.
+    pub fn hides_quote(&self) -> bool {
+        // Text that had its own doubled quotes undone is owned.
+        let Cow::Borrowed(text) = self.text else { return false };
+        [",\"", ";\"", "\t\""].iter().any(|opening| text.contains(opening))
+    }
+}
+
 /// A quote opens a field and none ends it.
 pub struct UnclosedQuote;
 
@@ -32,6 +41,7 @@ impl<'a> Fields<'a> {
         byte == self.separator || byte == b'\n' || byte == b'\r'
     }
 
+    #[inline]
     fn bare(&mut self, text: &'a str) -> Field<'a> {
         let end = text.bytes().position(|byte| self.is_boundary(byte)).unwrap_or(text.len());
         let (text, rest) = text.split_at(end);
@@ -62,6 +72,7 @@ impl<'a> Fields<'a> {
     }
 
     /// Steps over the separator or line end that `rest` opens with, and says if the line ended.
+    #[inline]
     fn pass_boundary(&mut self, rest: &'a str) -> bool {
         let rest = if self.separator == b' ' { rest.trim_start_matches(' ') } else { rest };
         let (length, ends_line) = match rest.as_bytes() {
@@ -78,6 +89,7 @@ impl<'a> Fields<'a> {
 impl<'a> Iterator for Fields<'a> {
     type Item = Result<Field<'a>, UnclosedQuote>;
 
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let text = self.rest.take()?.trim_start_matches(' ');
         Some(if text.starts_with('"') { self.quoted(text) } else { Ok(self.bare(text)) })

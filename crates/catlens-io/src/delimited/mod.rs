@@ -25,11 +25,15 @@ pub fn read(bytes: &[u8], file: &str) -> Result<Sheet, Error> {
     let mut sheet = Sheet::new(file);
     if !detected.is_utf8 && !detected.has_bom {
         let encoding = encoding.name();
-        sheet.note(format!("The file is not UTF-8 and was read as {encoding}; if names look wrong, save it as UTF-8."));
+        sheet.note(format!(
+            "The file is not UTF-8 and was read as {encoding}; \
+             if names look wrong, save it as UTF-8."
+        ));
     }
+    let is_txt = file.to_lowercase().ends_with(".txt");
     let (separator, text, first_line) = match separator::declared(&text) {
         Some((separator, rest)) => (separator, rest, 2),
-        None => (separator::detect(&text), text.as_ref(), 1),
+        None => (separator::detect(&text, is_txt), text.as_ref(), 1),
     };
 
     let (mut line, mut position) = (first_line, 0);

@@ -39,6 +39,16 @@ fn separators_and_line_ends() {
 }
 
 #[test]
+fn spaces_separate_only_in_txt_files() {
+    let text = "imine  y\n  A   1.5\n";
+    assert_eq!(show(&read("t.txt", text).unwrap()), "imine: 'A' | y: 1.5");
+    check_tables(&[
+        ("imine name\nIminium 1", "imine name: 'Iminium 1'"),
+        ("T, K;ee, %\n1,5;2,5", "T, K: 1.5 | ee, %: 2.5"),
+    ]);
+}
+
+#[test]
 fn data_is_never_swallowed_or_shifted_silently() {
     check_messages(&[
         ("id,y\nA,\"90\nB,80\n", "t.csv, cell B2: the double quote"),

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use compact_str::CompactString;
+use rayon::prelude::*;
 
 use super::{Error, Limit, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MAX_TEXT_BYTES, number, text};
 use crate::Place;
@@ -139,10 +140,10 @@ impl Sheet {
             items.retain(|_| keep.next() == Some(&true));
         }
         retain(&mut self.rows, keep);
-        for column in &mut self.columns {
+        self.columns.par_iter_mut().for_each(|column| {
             retain(&mut column.cells, keep);
             column.cells.resize(self.rows.len(), Raw::Empty);
-        }
+        });
     }
 
     fn set(&mut self, line: u32, position: usize, cell: Raw) -> Result<(), Error> {

@@ -60,7 +60,7 @@ fn note_named(names: &[String], which: &str) -> Option<String> {
     match names.len() {
         0 => None,
         1 => Some(format!("A column {which} is called `{list}`.")),
-        ..=LISTED => Some(format!("Columns {which} are called `{list}`.")),
+        2..=LISTED => Some(format!("Columns {which} are called `{list}`.")),
         count => Some(format!("{count} columns {which} are called `{list}` and so on.")),
     }
 }
