@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use catlens_table::{Place, sheet};
 
-use crate::MAX_FILE_BYTES;
+use crate::{MAX_FILE_BYTES, MAX_SPANNED_CELLS};
 
 /// Why a file could not be read as a table.
 #[derive(Debug, thiserror::Error)]
@@ -33,8 +33,9 @@ pub enum Error {
     Inflates { file: String, limit: u64 },
 
     #[error(
-        "{file} has a sheet that spans too many cells; \
-         delete any stray cells far from the data, or save it as xlsx"
+        "{file} spans more than {} million cells; \
+         delete any stray cells far from the data, or save it as xlsx",
+ MAX_SPANNED_CELLS / 1_000_000
     )]
     Sprawls { file: String },
 

@@ -11,3 +11,4 @@ pub use delimited::csv_bytes;
 pub use error::Error;
 pub use read::{MAX_FILE_BYTES, read_table};
 pub use table_file::TableFile;
+pub use workbook::MAX_SPANNED_CELLS;

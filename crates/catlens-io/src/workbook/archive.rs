@@ -7,13 +7,15 @@ use std::io::{self, Cursor, Read, Write};
 use memchr::memmem;
 use zip::ZipArchive;
 
-use super::damaged;
+use super::{MAX_SPANNED_CELLS, damaged, ods};
 use crate::{Error, MAX_FILE_BYTES};
 
 /// What any workbook may unpack to, in bytes.
 const ALWAYS_ALLOWED: u64 = 100_000_000;
 /// How many times its own size a workbook may unpack to beyond that. Real ones stay under 50.
 const MAX_INFLATION: u64 = 200;
+/// The part that only ods files have.
+const ODS_CONTENT: &str = "content.xml";
 
 /// What the archive holds.
 #[derive(Default)]
@@ -21,7 +23,7 @@ pub struct Survey {
     pub is_ods: bool,
     /// Whether any xlsx sheet has merged cells. Listing them means parsing a sheet twice.
     pub has_merged_cells: bool,
-    /// Whether any ods cell is a percentage, which calamine does not tell.
+    /// Whether any ods cell is a percentage.
     pub has_ods_percentages: bool,
     /// The end of the bytes last seen, where a word may have been cut in two.
     window: Vec<u8>,
@@ -32,7 +34,7 @@ pub fn survey(bytes: &[u8], file: &str) -> Result<Survey, Error> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|cause| damaged(file, cause))?;
     let limit = (MAX_INFLATION * bytes.len() as u64).clamp(ALWAYS_ALLOWED, MAX_FILE_BYTES);
     let inflates = || Error::Inflates { file: file.into(), limit };
-    let is_ods = archive.index_for_name("content.xml").is_some();
+    let is_ods = archive.index_for_name(ODS_CONTENT).is_some();
     let mut survey = Survey { is_ods, ..Survey::default() };
     let mut allowed = limit;
     for index in 0..archive.len() {
@@ -44,6 +46,17 @@ pub fn survey(bytes: &[u8], file: &str) -> Result<Survey, Error> {
             .map_err(|cause| damaged(file, cause))?;
         allowed = allowed.checked_sub(size).ok_or_else(inflates)?;
     }
+    if is_ods {
+        let content = archive.by_name(ODS_CONTENT).map_err(|cause| damaged(file, cause))?;
+        let extent = ods::measure(content).map_err(|cause| damaged(file, cause))?;
+        if extent.cells > MAX_SPANNED_CELLS as u64 {
+            return Err(Error::Sprawls { file: file.into() });
+        }
+        if extent.text_bytes > limit {
+            return Err(inflates());
+        }
+        survey.has_ods_percentages = extent.has_percentages;
+    }
     Ok(survey)
 }
 
@@ -52,12 +65,7 @@ impl Write for Survey {
         const OVERLAP: usize = 32;
         self.window.drain(..self.window.len().saturating_sub(OVERLAP));
         self.window.extend_from_slice(bytes);
-        let holds = |word: &[u8]| memmem::find(&self.window, word).is_some();
-        if self.is_ods {
-            self.has_ods_percentages |= holds(b"value-type=\"percentage\"");
-        } else {
-            self.has_merged_cells |= holds(b"mergeCell ");
-        }
+        self.has_merged_cells |= memmem::find(&self.window, b"mergeCell ").is_some();
         Ok(bytes.len())
     }
 

@@ -5,13 +5,13 @@ use std::io::Cursor;
 
 use calamine::{
     Data, Dimensions, Ods, OdsError, Range, Reader, SheetType, SheetVisible, Sheets, Xls, XlsError,
-    Xlsx, XlsxError,
+    XlsOptions, Xlsx, XlsxError,
 };
 use catlens_table::Place;
 use catlens_table::sheet::Sheet;
 
 use super::archive::{self, Survey};
-use super::{ZIP, damaged, value};
+use super::{MAX_SPANNED_CELLS, ZIP, damaged, value};
 use crate::Error;
 
 type Bytes<'a> = Cursor<&'a [u8]>;
@@ -36,7 +36,7 @@ impl<'a> Book<'a> {
                 Err(cause) if is_zip || matches!(cause, XlsxError::Password) => {
                     return Err(explain(file, cause));
                 }
-                Err(_) => Sheets::Xls(Xls::new(reader()).map_err(|cause| explain(file, cause))?),
+                Err(_) => Sheets::Xls(open_xls(bytes).map_err(|cause| explain(file, cause))?),
             }
         };
         Ok(Self { file, sheets, survey })
@@ -64,7 +64,10 @@ impl<'a> Book<'a> {
         }
         fill_merged(&self.merged_cells(name).map_err(|cause| explain(file, cause))?, &mut sheet)?;
         if self.survey.has_ods_percentages {
-            sheet.note("Cells shown as percentages are read from ods as fractions, 0.95 for 95%; save as xlsx to get 95.");
+            sheet.note(
+                "Cells shown as percentages are read from ods as fractions, 0.95 for 95%; \
+                 save as xlsx to get 95.",
+            );
         }
         Ok(sheet)
     }
@@ -82,6 +85,12 @@ impl<'a> Book<'a> {
             _ => Vec::new(),
         })
     }
+}
+
+fn open_xls(bytes: &[u8]) -> Result<Xls<Bytes<'_>>, XlsError> {
+    let mut options = XlsOptions::default();
+    options.max_cells = MAX_SPANNED_CELLS;
+    Xls::new_with_options(Cursor::new(bytes), options)
 }
 
 /// Takes the cells one by one, so that a stray one far from the data costs nothing.

@@ -2,6 +2,7 @@
 
 mod archive;
 mod book;
+mod ods;
 mod value;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -11,6 +12,10 @@ use catlens_table::sheet::{self, ReadOptions};
 
 use crate::Error;
 use book::Book;
+
+/// The most cells that the sheets of an xls or ods file may span together, empty ones included.
+/// Unlike xlsx, these formats are laid out in memory whole.
+pub const MAX_SPANNED_CELLS: usize = 20_000_000;
 
 /// How a zip archive opens: xlsx and ods.
 const ZIP: &[u8] = b"PK\x03\x04";

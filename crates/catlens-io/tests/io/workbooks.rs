@@ -65,6 +65,7 @@ fn bad_workbooks_are_refused() {
         ("t.ods", &ODS[..100], "t.ods is damaged"),
         ("t.xlsx", &[], "t.xlsx is empty"),
         ("t.xlsx", &with_password(), "t.xlsx is protected by a password"),
+        ("t.ods", &sprawling(), "t.ods spans more than 20 million cells"),
         ("t.xlsx", &inflating(), "t.xlsx unpacks to more than"),
     ] {
         let error = read(name, bytes).unwrap_err().to_string();
@@ -80,9 +81,23 @@ fn with_password() -> Vec<u8> {
 }
 
 fn inflating() -> Vec<u8> {
+    zipped("xl/sharedStrings.xml", &vec![b' '; 101_000_000])
+}
+
+fn sprawling() -> Vec<u8> {
+    let content = r#"<table:table>
+        <table:table-row table:number-rows-repeated="90000"/>
+        <table:table-row>
+            <table:table-cell table:number-columns-repeated="1000"/>
+            <table:table-cell office:value-type="float" office:value="1"/>
+        </table:table-row>
+    </table:table>"#;
+    zipped("content.xml", content.as_bytes())
+}
+
+fn zipped(name: &str, content: &[u8]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    zip.start_file("xl/sharedStrings.xml", zip::write::SimpleFileOptions::default()).unwrap();
-    let megabyte = vec![b' '; 1_000_000];
-    (0..101).for_each(|_| zip.write_all(&megabyte).unwrap());
+    zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+    zip.write_all(content).unwrap();
     zip.finish().unwrap().into_inner()
 }
