@@ -223,18 +223,22 @@ fn descriptors(
     Ok(descriptors)
 }
 
-/// One descriptor for each set of three or more that split the rows into the same ten or more
-/// blocks, where no label does: a component whose name was left out of the table.
+/// One descriptor for each set of three or more that split the rows into the same blocks, where no
+/// label does: a component whose name was left out of the table.
+///
+/// There must be ten blocks, and none with over a quarter of the rows: descriptors that are zero
+/// in the same rows are not a component.
 fn hidden_labels(descriptors: &Matrix, labels: Vec<Groups>) -> Vec<usize> {
-    let twins = Groups::of_identical_rows(descriptors);
+    let (rows, twins) = (descriptors.rows(), Groups::of_identical_rows(descriptors));
     let blocks = |&column: &usize| {
         let values = descriptors.column(column);
-        if labels.iter().any(|label| label.determine(values)) {
-            return None;
-        }
-        Some(Groups::of_values(values)).filter(|blocks| {
-            (10..=descriptors.rows() / 2).contains(&blocks.count()) && *blocks != twins
-        })
+        let is_component = |blocks: &Groups| {
+            (10..=rows / 2).contains(&blocks.count())
+                && blocks.members().iter().all(|block| 4 * block.len() <= rows)
+                && *blocks != twins
+                && labels.iter().all(|label| label.intraclass_correlation(values) < 0.95)
+        };
+        Some(Groups::of_values(values)).filter(is_component)
     };
     let columns: Vec<usize> = (0..descriptors.columns()).collect();
     let blocks: Vec<Option<Groups>> = columns.iter().map(blocks).collect();

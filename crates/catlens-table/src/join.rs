@@ -42,13 +42,9 @@ impl Join {
         Ok(Self { keys: pairs, table: lookup, shared_names: Vec::new() })
     }
 
-    /// Whether a join that was read from a file has keys, and whole columns.
+    /// Whether a join that was read from a file has its keys.
     pub fn is_consistent(&self) -> bool {
-        let is_whole = |column: &Column| {
-            [column.cells.len(), column.origin.lines.len()] == [self.table.rows(); 2]
-        };
         (1..=self.table.columns.len()).contains(&self.keys.len())
-            && self.table.columns.iter().all(is_whole)
     }
 
     /// The columns that it brings.

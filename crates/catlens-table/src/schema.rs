@@ -144,6 +144,15 @@ impl Schema {
         columns
     }
 
+    /// A column that tells the rows of a new table apart, among those that it does not read.
+    pub fn other_id(&self, table: &Table) -> Option<usize> {
+        let read = self.columns();
+        table
+            .columns
+            .iter()
+            .position(|column| !read.contains(&column.name.as_str()) && column.could_be_id())
+    }
+
     /// A descriptor's column. `Rx` never stands in for `rx` where both are descriptors.
     fn locate(&self, table: &Table, name: &str) -> Option<usize> {
         table.position(name).filter(|&at| {

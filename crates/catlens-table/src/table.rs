@@ -9,6 +9,7 @@ use crate::Cell;
 
 /// The data of a sheet, below its header.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(into = "Stored", try_from = "Stored")]
 pub struct Table {
     /// Where the rows stand.
     pub origin: Arc<Origin>,
@@ -30,7 +31,7 @@ pub struct Origin {
 }
 
 /// One column of a [`Table`].
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Column {
     /// The name in the header.
     pub name: String,
@@ -82,5 +83,35 @@ impl Place {
 impl fmt::Display for Place {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}, cell {}{}", self.source, Self::letters(self.position), self.line)
+    }
+}
+
+/// A table of one sheet as it is saved: its origin once, and each column's name, position and cells.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    origin: Arc<Origin>,
+    header_line: u32,
+    columns: Vec<(String, usize, Vec<Cell>)>,
+}
+
+impl From<Table> for Stored {
+    fn from(Table { origin, header_line, columns, .. }: Table) -> Self {
+        let columns =
+            columns.into_iter().map(|column| (column.name, column.position, column.cells));
+        Self { origin, header_line, columns: columns.collect() }
+    }
+}
+
+impl TryFrom<Stored> for Table {
+    type Error = &'static str;
+
+    fn try_from(Stored { origin, header_line, columns }: Stored) -> Result<Self, Self::Error> {
+        if columns.iter().any(|(.., cells)| cells.len() != origin.lines.len()) {
+            return Err("columns of unequal length");
+        }
+        let column =
+            |(name, position, cells)| Column { name, position, origin: origin.clone(), cells };
+        let columns = columns.into_iter().map(column).collect();
+        Ok(Self { origin, header_line, columns, notes: Vec::new() })
     }
 }

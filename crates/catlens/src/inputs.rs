@@ -40,8 +40,13 @@ impl Inputs {
         let joins = joins.iter().map(|join| split_join(join)).collect::<Result<Vec<_>, _>>()?;
         let names = [main].into_iter().chain(joins.iter().map(|&(_, file)| file)).chain(test);
         let sources: Vec<TableFile> = names.map(TableFile::parse).collect();
-        let read =
-            |(index, file): (usize, &TableFile)| read_table(file, &files.options(index == 0));
+        let read = |(index, file): (usize, &TableFile)| {
+            let mut table = read_table(file, &files.options(index == 0))?;
+            for note in table.notes.iter_mut().filter(|_| sources.len() > 1) {
+                *note = format!("{}: {note}", table.origin.source);
+            }
+            Ok::<_, Error>(table)
+        };
         let results: Vec<_> = sources.par_iter().enumerate().map(read).collect();
         let mut tables = results.into_iter().collect::<Result<Vec<Table>, _>>()?;
 

@@ -166,9 +166,12 @@ impl Walk<'_> {
             let covariance = simd.mul_add_e_f64s(shared, slopes, covariance);
             let squared = simd.mul_f64s(covariance, covariance);
             let promising = simd.greater_than_f64s(squared, simd.mul_f64s(needed, variance));
-            let first = simd.first_true_m64s(promising);
+            // Only whether any lane is set counts: with AVX-512, pulp 0.22 counts lanes from the end.
+            if simd.first_true_m64s(promising) == S::F64_LANES {
+                continue;
+            }
             // Scoring again without vectors makes the result the same on every processor.
-            for last in vector * S::F64_LANES + first..(vector + 1) * S::F64_LANES {
+            for last in vector * S::F64_LANES..(vector + 1) * S::F64_LANES {
                 let variance = level.variances[last] - row[last] * row[last] * inverse;
                 let covariance = level.with_target[last] - row[last] * slope;
                 if variance > DEPENDENT {

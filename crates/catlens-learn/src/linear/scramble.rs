@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::BestSubset;
 use super::job::Job;
 use super::pool::Pool;
-use crate::statistics::mean;
+use crate::statistics::{mean, pick};
 use crate::{Context, Error, Groups, Matrix, Random, Target};
 
 /// The outcome of repeating the search on shuffled targets.
@@ -19,7 +19,8 @@ pub struct Scrambling {
 }
 
 impl BestSubset {
-    /// Repeats the search on `count` shuffles of all rows' targets, moving `groups` as wholes.
+    /// Repeats the search on `count` shuffles of all rows' targets, moving the groups of each of
+    /// `groupings` as wholes. There must be one at least.
     ///
     /// The number of terms was chosen from the data, so testing at that `size` alone would flatter
     /// it. Instead each search is ranked among the others at every size, and judged by its best
@@ -28,7 +29,7 @@ impl BestSubset {
         &self,
         data: &Matrix,
         target: &Target,
-        groups: &Groups,
+        groupings: &[&Groups],
         size: usize,
         count: usize,
         context: &Context,
@@ -36,11 +37,12 @@ impl BestSubset {
         let rows: Vec<usize> = (0..data.rows()).collect();
         let job = Job::new(self, data, &rows, target)?;
         let pool_for = |values: &[f64]| Pool::new(self, data, &rows, values, job.weights());
-        let shared = pool_for(&target.values);
+        let (shared, shuffler) =
+            (pool_for(&target.values), Shuffler::new(&target.values, groupings));
         let best_by_size = |scramble: usize| {
             let values = match scramble {
                 0 => target.values.clone(),
-                _ => shuffled(&target.values, groups, &mut context.stream(scramble).random()),
+                _ => shuffler.shuffle(&mut context.stream(scramble).random()),
             };
             let own = self.cross_terms.then(|| pool_for(&values));
             let found =
@@ -68,25 +70,50 @@ impl BestSubset {
     }
 }
 
-/// Shuffles the groups' means between groups, and each group's deviations within it.
+/// Takes the target apart into the effects of each grouping, coarsest first, and shuffles each
+/// grouping's effects between its groups; what is left is shuffled inside the last one's groups.
 ///
-/// The mean of a small group scatters more than that of a large one, so means are exchanged in
-/// units of their own expected scatter, √(ρ + (1 − ρ)/n) for intraclass correlation ρ. With groups
-/// of one size this is a plain permutation.
-fn shuffled(values: &[f64], groups: &Groups, random: &mut Random) -> Vec<f64> {
-    let alike = groups.intraclass_correlation(values);
-    let scatter = |rows: &[usize]| (alike + (1.0 - alike) / rows.len() as f64).sqrt();
-    let (means, centre) = (groups.means(values), mean(values));
-    let mut donors: Vec<usize> = (0..groups.count()).collect();
-    donors.shuffle(random);
-    let mut shuffled = vec![0.0; values.len()];
-    for (group, (rows, donor)) in groups.members().iter().zip(donors).enumerate() {
-        let offset = (means[donor] - centre) * scatter(rows) / scatter(&groups.members()[donor]);
-        let mut sources = rows.clone();
-        sources.shuffle(random);
-        for (&row, source) in rows.iter().zip(sources) {
-            shuffled[row] = centre + offset + values[source] - means[group];
-        }
+/// The mean of a small group scatters more than that of a large one, so effects are exchanged in
+/// units of their own expected scatter, √(ρ + (1 − ρ)/n) for intraclass correlation ρ. With each
+/// row its own group this is a plain permutation.
+struct Shuffler<'a> {
+    centre: f64,
+    /// Each grouping, with each group's effect in units of its scatter, and that scatter.
+    effects: Vec<(&'a Groups, Vec<f64>, Vec<f64>)>,
+    rest: Vec<f64>,
+}
+
+impl<'a> Shuffler<'a> {
+    fn new(values: &[f64], groupings: &[&'a Groups]) -> Self {
+        let mut groupings = groupings.to_vec();
+        groupings.sort_by_key(|groups| groups.count());
+        let centre = mean(values);
+        let mut rest: Vec<f64> = values.iter().map(|value| value - centre).collect();
+        let take_effects = |groups: &'a Groups| {
+            let (alike, means) = (groups.intraclass_correlation(&rest), groups.means(&rest));
+            rest.iter_mut().zip(groups.of_row()).for_each(|(rest, &group)| *rest -= means[group]);
+            let scatter = |rows: &Vec<usize>| (alike + (1.0 - alike) / rows.len() as f64).sqrt();
+            let scatters: Vec<f64> = groups.members().iter().map(scatter).collect();
+            (groups, means.iter().zip(&scatters).map(|(mean, s)| mean / s).collect(), scatters)
+        };
+        Self { centre, effects: groupings.into_iter().map(take_effects).collect(), rest }
     }
-    shuffled
+
+    fn shuffle(&self, random: &mut Random) -> Vec<f64> {
+        let mut values = vec![self.centre; self.rest.len()];
+        for (groups, effects, scatters) in &self.effects {
+            let mut effects = effects.clone();
+            effects.shuffle(random);
+            values
+                .iter_mut()
+                .zip(groups.of_row())
+                .for_each(|(value, &g)| *value += effects[g] * scatters[g]);
+        }
+        for rows in self.effects.last().into_iter().flat_map(|(finest, ..)| finest.members()) {
+            let mut rest = pick(&self.rest, rows);
+            rest.shuffle(random);
+            rows.iter().zip(rest).for_each(|(&row, rest)| values[row] += rest);
+        }
+        values
+    }
 }

@@ -23,23 +23,26 @@ pub fn coverage(errors: &[f64], units: &Groups, folds: &Folds) -> Option<f64> {
     (units.count() >= FEWEST_UNITS).then(share)
 }
 
-/// The 0.9·(n + 1)/n quantile of the errors, with every unit weighing the same.
+/// The 0.9·(n + 1)/n quantile of the errors: with rows or with units weighing the same, whichever
+/// is wider.
 ///
 /// For independent rows this is the conformal quantile. Rows of one unit err alike, so n is their
 /// effective number: units / (ρ + (1 − ρ)/size), with ρ the errors' intraclass correlation.
 fn quantile_for_a_new_unit(errors: &[f64], units: &Groups) -> f64 {
-    let weight = |row: usize| 1.0 / units.members()[units.of_row()[row]].len() as f64;
+    let share_of_unit = |row: usize| 1.0 / units.members()[units.of_row()[row]].len() as f64;
     let count = units.count() as f64;
-    let inverse_size = units.members().iter().map(|rows| weight(rows[0])).sum::<f64>() / count;
+    let inverse_size =
+        units.members().iter().map(|rows| share_of_unit(rows[0])).sum::<f64>() / count;
     let alike = units.intraclass_correlation(errors);
-    let effective = count / (alike + (1.0 - alike) * inverse_size);
+    let level = LEVEL * (1.0 + (alike + (1.0 - alike) * inverse_size) / count) - 1e-9;
 
     let mut order: Vec<usize> = (0..errors.len()).collect();
     order.sort_unstable_by(|&a, &b| errors[a].total_cmp(&errors[b]));
-    let mut remaining = LEVEL * (1.0 + 1.0 / effective) * count - 1e-9;
+    let (mut of_rows, mut of_units) = (0.0, 0.0);
     let reached = order.iter().find(|&&row| {
-        remaining -= weight(row);
-        remaining <= 0.0
+        of_rows += 1.0 / errors.len() as f64;
+        of_units += share_of_unit(row) / count;
+        of_rows >= level && of_units >= level
     });
     reached.or(order.last()).map_or(f64::NAN, |&row| errors[row])
 }

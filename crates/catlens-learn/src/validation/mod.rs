@@ -21,6 +21,10 @@ use crate::linear::Factors;
 use crate::statistics::pick;
 use crate::{Context, Error, Features, Fitted, Groups, Method, Target};
 
+/// The skill over labels alone, and the p-value, that count as beating them by a wide margin. A
+/// dozen levels give a t-test little power; `cargo xtask simulate` measures what this lets through.
+const WIDE_MARGIN: (f64, f64) = (0.3, 0.2);
+
 /// What is to be validated.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Plan {
@@ -158,21 +162,30 @@ impl Validation {
         verdicts.min().unwrap_or(Verdict::None)
     }
 
-    /// Whether remembering the levels of a small label may be all that a candidate does.
+    /// Whether remembering labels may be all that a candidate does.
     ///
-    /// With 15 ligands × 8 substrates, meaningless descriptors identify each substrate, and so
-    /// predict well even for a new ligand; and 8 levels are too few for a verdict of their own. So
-    /// where a label was left aside, the candidate must also beat the labels-only model somewhere.
-    /// Random folds can show that only if some descriptor says more than a label does.
+    /// In a grid of ligands × substrates, meaningless descriptors identify each substrate, and so
+    /// predict well even for a new ligand, and the other way round. The same holds for one label
+    /// with too few levels for a verdict of its own. The candidate must then also beat the
+    /// labels-only model somewhere: significantly, or for a decisive label by a wide margin. Random
+    /// folds can show that only if some descriptor says more than a label does.
     pub fn owes_skill_to_labels(&self, candidate: &str) -> bool {
         let telling = |trial: &&Trial| trial.scheme.label.is_some() || self.has_free_descriptors;
         let tests = self.trials.iter().filter(telling).count() as f64;
-        let beats_labels = |trial| {
+        let beats_labels = |trial: &Trial| {
             let evidence = self.evidence(trial, candidate, "labels");
+            let is_wide = evidence.skill >= WIDE_MARGIN.0 && evidence.p <= WIDE_MARGIN.1;
             Evidence { p: evidence.p * tests, ..evidence }.is_better()
+                || is_wide && trial.scheme.decisive
         };
-        let left_aside = self.trials.iter().any(|trial| !trial.scheme.decisive);
-        left_aside && candidate != "labels" && !self.trials.iter().filter(telling).any(beats_labels)
+        // Groups that the user chose come first, and are the only question asked.
+        let is_exposed = match &self.trials[..] {
+            [random, labels @ ..] if random.scheme.label.is_none() => {
+                labels.len() > 1 || labels.iter().any(|trial| !trial.scheme.decisive)
+            }
+            _ => false,
+        };
+        is_exposed && candidate != "labels" && !self.trials.iter().filter(telling).any(beats_labels)
     }
 
     /// The candidate with the best verdict and then the most skill, summed over decisive schemes.

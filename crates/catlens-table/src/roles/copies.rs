@@ -11,10 +11,10 @@ const SAMPLE: usize = 200;
 const FORMS: [fn(f64) -> f64; 6] = [
     |value| value,
     f64::ln,
-    |ee| Selectivity::from_excess(ee).log_ratio,
-    |fraction| Selectivity::from_excess(100.0 * fraction).log_ratio,
-    |share| Selectivity::from_share(share).log_ratio,
-    |fraction| Selectivity::from_share(100.0 * fraction).log_ratio,
+    log_ratio,
+    |fraction| log_ratio(100.0 * fraction),
+    |share| log_ratio(2.0 * share - 100.0),
+    |fraction| log_ratio(200.0 * fraction - 100.0),
 ];
 
 /// Whether `column` follows from `target` to within the rounding of both.
@@ -44,6 +44,11 @@ pub(super) fn is_copy(column: &[f64], target: &[f64], temperatures: &[Kelvin]) -
             )
     };
     follows(&column, &target) || follows(&unsigned(&column), &unsigned(&target))
+}
+
+/// NaN of what cannot be an excess in percent.
+fn log_ratio(excess: f64) -> f64 {
+    if excess.abs() <= 100.0 { Selectivity::from_excess(excess).log_ratio } else { f64::NAN }
 }
 
 /// Values in some form, each with how far the rounding of the original can have moved it.

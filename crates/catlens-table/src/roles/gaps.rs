@@ -55,7 +55,7 @@ mod tests {
 
     #[test]
     fn the_cheaper_of_row_and_column_goes() {
-        let one_gap = |columns| [vec![vec![3]], vec![vec![]; columns - 1]].concat();
+        let one_gap = |columns: usize| [vec![vec![3]], vec![vec![]; columns - 1]].concat();
         assert_eq!(resolve_gaps(20, &one_gap(200), |_| false).columns, [(0, 1)]);
         assert_eq!(resolve_gaps(200, &one_gap(5), |_| false).rows, [(3, 0)]);
         assert_eq!(resolve_gaps(20, &one_gap(200), |_| true).rows, [(3, 0)]);

@@ -155,7 +155,7 @@ pub(crate) fn assign(
 
 impl Column {
     /// Whether it tells all of its rows apart, by names or by numbers that measure nothing.
-    pub fn could_be_id(&self) -> bool {
+    pub(crate) fn could_be_id(&self) -> bool {
         let (rows, name): (Vec<usize>, _) =
             ((0..self.cells.len()).collect(), Words::of(&self.name));
         let is_name =

@@ -103,9 +103,9 @@ impl Analysis {
         };
         let decisive: Vec<&Groups> =
             schemes.iter().filter(|scheme| scheme.decisive).map(|scheme| &scheme.units).collect();
-        let coarsest = decisive.iter().min_by_key(|units| units.count()).copied().unwrap_or(&units);
+        let groupings: Vec<&Groups> = schemes.iter().map(|scheme| &scheme.units).collect();
         let study =
-            |search| EquationStudy::new(search, features, &target, coarsest, settings, context);
+            |search| EquationStudy::new(search, features, &target, &groupings, settings, context);
         let equation = methods.search.as_ref().map(study).transpose()?;
 
         context.monitor.begin("Fitting", 0);
@@ -164,12 +164,12 @@ impl Analysis {
 }
 
 impl EquationStudy {
-    /// `groups` move as wholes when the target is scrambled.
+    /// The groups of all `groupings` move as wholes when the target is scrambled.
     fn new(
         search: &BestSubset,
         features: &Features,
         target: &Target,
-        groups: &Groups,
+        groupings: &[&Groups],
         settings: &FitSettings,
         context: &Context,
     ) -> Result<Self, Error> {
@@ -189,7 +189,7 @@ impl EquationStudy {
             search.scramble(
                 data,
                 target,
-                groups,
+                groupings,
                 best.terms.len(),
                 scrambles,
                 &context.stream(Stream::Scrambles as usize),

@@ -38,7 +38,10 @@ impl Sample {
             Some(id) => pick(&id.cells, rows),
             None => lines.iter().map(|&line| f64::from(line).into()).collect(),
         };
-        let columns: Vec<&Column> = naming.iter().filter_map(column).collect();
+        let mut columns: Vec<&Column> = naming.iter().filter_map(column).collect();
+        if columns.is_empty() {
+            columns.extend(schema.other_id(table).map(|at| &table.columns[at]));
+        }
         let name = |&row: &usize| {
             let parts: Vec<String> =
                 columns.iter().filter_map(|column| part_of_name(column, row)).collect();

@@ -4,7 +4,7 @@ mod single;
 mod stored;
 
 use catlens_learn::{Context, Monitor};
-use catlens_table::{Assembly, Cell, Column, Table};
+use catlens_table::{Assembly, Cell, Table};
 
 pub(crate) use single::{Calibration, Experience, Outcome, Single};
 
@@ -144,10 +144,7 @@ impl Predictor {
         let keys = keys.filter_map(|(left, right)| table.position(left).or(table.position(right)));
         let mut columns: Vec<usize> = keys.collect();
         if columns.is_empty() {
-            let read = schema.columns();
-            let is_id =
-                |column: &Column| !read.contains(&column.name.as_str()) && column.could_be_id();
-            columns.extend(table.columns.iter().position(is_id));
+            columns.extend(schema.other_id(table));
         }
         if columns.is_empty() {
             columns.extend(schema.labels.iter().filter_map(|label| table.position(&label.name)));

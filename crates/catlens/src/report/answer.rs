@@ -15,9 +15,7 @@ const STABLE: f64 = 0.7;
 
 pub(crate) fn answer(summary: &Summary) -> Vec<String> {
     let equation = summary.equation.as_ref();
-    let sentences = [
-        Some(skill(summary)),
-        transfer(summary),
+    let rest = [
         labels(summary),
         test(summary),
         equation.map(terms),
@@ -38,7 +36,11 @@ pub(crate) fn answer(summary: &Summary) -> Vec<String> {
         }),
         Some(next_step(summary)),
     ];
-    sentences.into_iter().flatten().collect()
+    [skill(summary)]
+        .into_iter()
+        .chain(transfer(summary))
+        .chain(rest.into_iter().flatten())
+        .collect()
 }
 
 /// What a reader could otherwise mistake, beyond how the table was read.
@@ -122,16 +124,22 @@ fn skill(summary: &Summary) -> String {
 }
 
 /// The verdicts of the other schemes, worst first.
-fn transfer(summary: &Summary) -> Option<String> {
-    let others = summary.validation.get(1..)?;
-    let clause = |opening: &str, conjunction: &str, is_one: &dyn Fn(&SchemeSummary) -> bool| {
-        let schemes: Vec<&SchemeSummary> = others.iter().filter(|scheme| is_one(scheme)).collect();
-        let worst = schemes.iter().min_by(|a, b| a.evidence.skill.total_cmp(&b.evidence.skill))?;
-        let subjects: Vec<String> = schemes.iter().map(|scheme| subject(scheme, summary)).collect();
-        let at_worst = if schemes.len() > 1 { "at worst, " } else { "" };
+fn transfer(summary: &Summary) -> Vec<String> {
+    let others = summary.validation.get(1..).unwrap_or_default();
+    let clause = |opening: &str, is_one: &dyn Fn(&SchemeSummary) -> bool| {
+        let mut schemes: Vec<&SchemeSummary> =
+            others.iter().filter(|scheme| is_one(scheme)).collect();
+        schemes.sort_by(|a, b| a.evidence.skill.total_cmp(&b.evidence.skill));
+        let (worst, rest) = schemes.split_first()?;
+        let rest: Vec<String> = rest.iter().map(|scheme| subject(scheme, summary)).collect();
+        let likewise = if rest.is_empty() {
+            String::new()
+        } else {
+            format!(" Likewise for {}.", list(&rest, "and"))
+        };
         Some(format!(
-            "{opening} {}: {at_worst}{}.",
-            list(&subjects, conjunction),
+            "{opening} {}: {}.{likewise}",
+            subject(worst, summary),
             against_mean(worst, summary)
         ))
     };
@@ -141,19 +149,16 @@ fn transfer(summary: &Summary) -> Option<String> {
     let few = others.iter().filter(|scheme| scheme.evidence.units < FEWEST_UNITS);
     let few: Vec<String> = few.map(|scheme| subject(scheme, summary)).collect();
     let clauses = [
-        clause("It does not transfer to", "or", &|s| {
-            judged(s, Verdict::None) && s.evidence.skill <= 0.0
-        }),
-        clause("It is not shown to transfer to", "or", &|s| {
+        clause("It does not transfer to", &|s| judged(s, Verdict::None) && s.evidence.skill <= 0.0),
+        clause("It is not shown to transfer to", &|s| {
             judged(s, Verdict::None) && s.evidence.skill > 0.0
         }),
-        clause("It is rough for", "and", &|s| judged(s, Verdict::Weak)),
-        clause("It is good for", "and", &|s| judged(s, Verdict::Predictive)),
+        clause("It is rough for", &|s| judged(s, Verdict::Weak)),
+        clause("It is good for", &|s| judged(s, Verdict::Predictive)),
         (!few.is_empty())
             .then(|| format!("There are too few levels to tell for {}.", list(&few, "or"))),
     ];
-    Some(clauses.into_iter().flatten().collect::<Vec<_>>().join(" "))
-        .filter(|text| !text.is_empty())
+    clauses.into_iter().flatten().collect()
 }
 
 fn labels(summary: &Summary) -> Option<String> {
@@ -247,7 +252,9 @@ fn dominant(worst: &[ErrorShare], rows: usize) -> Option<String> {
 
 fn next_step(summary: &Summary) -> String {
     let holds = |scheme: &&SchemeSummary| scheme.verdict > Verdict::None;
+
     let advice = match summary.verdict {
+        _ if summary.fails_test() => "find out how the test differs from the training rows, for on it the predictor does no better than their mean".into(),
         _ if summary.validation.is_empty() => "run it again with validation before relying on it".into(),
         Verdict::Predictive => "rank your candidates with catlens predict, and prefer those inside the domain".into(),
         Verdict::Weak => "use catlens predict to sort candidates roughly, and judge them by their intervals".into(),

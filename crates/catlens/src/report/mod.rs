@@ -25,10 +25,16 @@ const LISTED: usize = 60;
 pub(crate) fn page(fit: &Fit, tables: &[(&str, Frame)]) -> Page {
     let Fit { summary, analysis, .. } = fit;
     let (badge, tone) = match summary.verdict {
-        _ if summary.validation.is_empty() => ("not validated", Tone::Neutral),
-        Verdict::Predictive => ("predictive", Tone::Good),
-        Verdict::Weak => ("weak", Tone::Caution),
-        Verdict::None => ("not shown to predict", Tone::Bad),
+        _ if summary.validation.is_empty() => ("Not validated", Tone::Neutral),
+        Verdict::Predictive if summary.fails_test() => {
+            ("Verdict: predictive, but it fails the test", Tone::Caution)
+        }
+        Verdict::Predictive => ("Verdict: predictive", Tone::Good),
+        Verdict::Weak => ("Verdict: weak", Tone::Caution),
+        Verdict::None if summary.verdicts.values().any(|&verdict| verdict > Verdict::None) => {
+            ("Verdict: none beyond known components", Tone::Bad)
+        }
+        Verdict::None => ("Verdict: none", Tone::Bad),
     };
     let files = tables.iter().map(|(name, _)| format!("{name}.csv")).chain(["summary.json".into()]);
     let blocks = [
@@ -46,7 +52,7 @@ pub(crate) fn page(fit: &Fit, tables: &[(&str, Frame)]) -> Page {
     let (rows, descriptors) =
         (count(summary.rows, "training row"), count(summary.descriptors.len(), "descriptor"));
     Page {
-        title: format!("{}{level}", summary.target),
+        title: format!("Models of {}{level}", summary.target),
         subtitle: format!("{} · {rows} · {descriptors}", analysis.account.source),
         blocks: blocks.concat(),
     }
@@ -103,7 +109,7 @@ pub(crate) fn overview(result: &FitResult, by: &str, folders: &[String]) -> Page
     }
     let first = &result.fits[0];
     Page {
-        title: format!("{}, by {by}", first.summary.target),
+        title: format!("Models of {}, by {by}", first.summary.target),
         subtitle: first.analysis.account.source.clone(),
         blocks,
     }

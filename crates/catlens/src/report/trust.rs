@@ -56,7 +56,14 @@ pub(super) fn section(fit: &Fit) -> Vec<Block> {
         &["Name", "Row", "Measured", "Predicted", "Share of squared error"],
         worst,
     ));
-    blocks.extend(summary.validation.iter().filter_map(groups));
+    let groups: Vec<Block> = summary.validation.iter().filter_map(groups).collect();
+    match groups.len() {
+        0..=2 => blocks.extend(groups),
+        _ => blocks.push(Block::Details {
+            summary: "Scores for each level of each label".into(),
+            blocks: groups,
+        }),
+    }
     blocks
 }
 

@@ -260,4 +260,9 @@ impl Summary {
     pub fn predictor_scores(&self) -> &ModelSummary {
         &self.models[self.predictor.as_str()]
     }
+
+    /// Whether on the test rows the predictor does no better than the training mean.
+    pub fn fails_test(&self) -> bool {
+        self.predictor_scores().test.as_ref().is_some_and(|test| test.predicted_r2 <= 0.0)
+    }
 }

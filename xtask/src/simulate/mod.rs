@@ -1,0 +1,112 @@
+//! Runs the default `fit` on tables with nothing to find, and on tables with something planted.
+
+mod tables;
+
+use anyhow::{Context as _, Result};
+use catlens::{FitSettings, Monitor, Verdict};
+use catlens_learn::Context;
+use catlens_learn::statistics::mean;
+
+use tables::{Layout, Truth};
+
+const LAYOUTS: [Layout; 3] = [Layout::Plain, Layout::Grouped, Layout::Crossed];
+
+#[derive(clap::Args)]
+pub struct Settings {
+    /// How many tables of each layout and truth
+    #[arg(long, default_value_t = 1000)]
+    tables: usize,
+    /// Where the tables derive from
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+}
+
+/// Shares of the tables of one kind.
+#[derive(Debug)]
+struct Rates {
+    predictive: f64,
+    weak_or_better: f64,
+    scrambling_rejects: f64,
+    has_outlier: f64,
+    /// The share of new rows inside their 90 % interval.
+    coverage: f64,
+}
+
+pub fn run(settings: &Settings) -> Result<()> {
+    println!(
+        "| Truth | Layout | Predictive | Weak or better | Scrambling p ≤ 0.05 | An outlier is named | Coverage |"
+    );
+    println!("| --- | --- | --- | --- | --- | --- | --- |");
+    for truth in [Truth::Null, Truth::Planted] {
+        for layout in LAYOUTS {
+            let Rates { predictive, weak_or_better, scrambling_rejects, has_outlier, coverage } =
+                rates(layout, truth, settings)?;
+            let shares = [predictive, weak_or_better, scrambling_rejects, has_outlier, coverage];
+            println!(
+                "| {truth:?} | {layout:?} | {} |",
+                shares.map(|share| format!("{:.1} %", 100.0 * share)).join(" | ")
+            );
+        }
+    }
+    Ok(())
+}
+
+fn rates(layout: Layout, truth: Truth, settings: &Settings) -> Result<Rates> {
+    let context = Context::seeded(settings.seed).stream(layout as usize).stream(truth as usize);
+    let one = |table| trial(layout, truth, &context.stream(table));
+    // Plain threads: a rayon worker would take up further tables while waiting for its own fit.
+    let workers = std::thread::available_parallelism()?.get();
+    let share =
+        |worker| (worker..settings.tables).step_by(workers).map(one).collect::<Result<Vec<_>>>();
+    let shares = std::thread::scope(|scope| {
+        let running: Vec<_> =
+            (0..workers).map(|worker| scope.spawn(move || share(worker))).collect();
+        running
+            .into_iter()
+            .map(|worker| worker.join().expect("a fit panicked"))
+            .collect::<Result<Vec<_>>>()
+    })?;
+    let trials: Vec<Rates> = shares.into_iter().flatten().collect();
+    let average = |of: fn(&Rates) -> f64| mean(&trials.iter().map(of).collect::<Vec<_>>());
+    Ok(Rates {
+        predictive: average(|trial| trial.predictive),
+        weak_or_better: average(|trial| trial.weak_or_better),
+        scrambling_rejects: average(|trial| trial.scrambling_rejects),
+        has_outlier: average(|trial| trial.has_outlier),
+        coverage: average(|trial| trial.coverage),
+    })
+}
+
+/// The rates of a single table.
+fn trial(layout: Layout, truth: Truth, context: &Context) -> Result<Rates> {
+    let simulated = tables::simulate(layout, truth, &mut context.random());
+    let folder = tempfile::tempdir()?;
+    let write = |name: &str, content: &[u8]| {
+        let path = folder.path().join(name);
+        std::fs::write(&path, content).map(|()| Some(path.display().to_string()))
+    };
+    let mut settings = FitSettings { threads: Some(1), ..FitSettings::default() };
+    settings.data.table = write("training.csv", &simulated.training)?;
+    settings.data.target = Some("y".into());
+    settings.validation.test = write("new.csv", &simulated.new_rows)?;
+    let summary = catlens::fit(&settings, &Monitor::new())?.fits.remove(0).summary;
+    if let Ok(p) = std::env::var("DUMP") {
+        std::fs::write(
+            format!("{p}/{layout:?}-{truth:?}-{}.json", context.seed),
+            serde_json::to_vec(&summary)?,
+        )?;
+    }
+    let equation = summary.equation.as_ref().context("no equation")?;
+    Ok(Rates {
+        predictive: f64::from(summary.verdict == Verdict::Predictive),
+        weak_or_better: f64::from(summary.verdict >= Verdict::Weak),
+        scrambling_rejects: f64::from(equation.scramble_p.context("no scrambling")? <= 0.05),
+        has_outlier: f64::from(!equation.outliers.is_empty()),
+        coverage: summary
+            .predictor_scores()
+            .test
+            .as_ref()
+            .and_then(|test| test.coverage)
+            .context("no intervals")?,
+    })
+}
