@@ -37,16 +37,17 @@ pub fn run(settings: &Settings) -> Result<()> {
         "| Truth | Layout | Predictive | Weak or better | Scrambling p ≤ 0.05 | An outlier is named | Coverage |"
     );
     println!("| --- | --- | --- | --- | --- | --- | --- |");
-    for truth in [Truth::Null, Truth::Planted] {
-        for layout in LAYOUTS {
-            let Rates { predictive, weak_or_better, scrambling_rejects, has_outlier, coverage } =
-                rates(layout, truth, settings)?;
-            let shares = [predictive, weak_or_better, scrambling_rejects, has_outlier, coverage];
-            println!(
-                "| {truth:?} | {layout:?} | {} |",
-                shares.map(|share| format!("{:.1} %", 100.0 * share)).join(" | ")
-            );
-        }
+    let kinds = [Truth::Null, Truth::Planted]
+        .into_iter()
+        .flat_map(|truth| LAYOUTS.map(|layout| (truth, layout)));
+    for (truth, layout) in kinds.chain([(Truth::Outlier, Layout::Plain)]) {
+        let Rates { predictive, weak_or_better, scrambling_rejects, has_outlier, coverage } =
+            rates(layout, truth, settings)?;
+        let shares = [predictive, weak_or_better, scrambling_rejects, has_outlier, coverage];
+        println!(
+            "| {truth:?} | {layout:?} | {} |",
+            shares.map(|share| format!("{:.1} %", 100.0 * share)).join(" | ")
+        );
     }
     Ok(())
 }
@@ -90,12 +91,6 @@ fn trial(layout: Layout, truth: Truth, context: &Context) -> Result<Rates> {
     settings.data.target = Some("y".into());
     settings.validation.test = write("new.csv", &simulated.new_rows)?;
     let summary = catlens::fit(&settings, &Monitor::new())?.fits.remove(0).summary;
-    if let Ok(p) = std::env::var("DUMP") {
-        std::fs::write(
-            format!("{p}/{layout:?}-{truth:?}-{}.json", context.seed),
-            serde_json::to_vec(&summary)?,
-        )?;
-    }
     let equation = summary.equation.as_ref().context("no equation")?;
     Ok(Rates {
         predictive: f64::from(summary.verdict == Verdict::Predictive),
@@ -109,4 +104,31 @@ fn trial(layout: Layout, truth: Truth, context: &Context) -> Result<Rates> {
             .and_then(|test| test.coverage)
             .context("no intervals")?,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Too few tables to measure a rate, but a broken safeguard fails on half of them or more.
+    #[test]
+    fn noise_seldom_passes_and_planted_laws_do() {
+        let settings = Settings { tables: 20, seed: 1 };
+        for layout in LAYOUTS {
+            let [null, planted] =
+                [Truth::Null, Truth::Planted].map(|truth| rates(layout, truth, &settings).unwrap());
+            assert!(
+                null.weak_or_better <= 0.15 && null.scrambling_rejects <= 0.2,
+                "{layout:?}: {null:?}"
+            );
+            assert!(
+                planted.predictive >= 0.9 && planted.scrambling_rejects >= 0.9,
+                "{layout:?}: {planted:?}"
+            );
+            assert!(
+                [null, planted].iter().all(|rates| (0.85..=0.95).contains(&rates.coverage)),
+                "{layout:?}"
+            );
+        }
+    }
 }

@@ -25,6 +25,8 @@ pub enum Truth {
     Null,
     /// One to three descriptors, linearly, with R² 0.9.
     Planted,
+    /// The same, with the first row off by six times the noise.
+    Outlier,
 }
 
 /// A training table, and new rows from the same source. Where there are ligands, theirs are new.
@@ -59,7 +61,7 @@ pub fn simulate(layout: Layout, truth: Truth, random: &mut Random) -> Simulated 
         let (own, other) = (&of_ligand.descriptors[ligand], &of_partner.descriptors[partner]);
         let planted = [own[0], other.first().copied().unwrap_or(own[1]), -own[2]];
         match (truth, layout) {
-            (Truth::Planted, _) => planted[..terms].iter().sum(),
+            (Truth::Planted | Truth::Outlier, _) => planted[..terms].iter().sum(),
             (Truth::Null, Layout::Crossed) => {
                 of_ligand.effects[ligand] + of_partner.effects[partner]
             }
@@ -67,7 +69,7 @@ pub fn simulate(layout: Layout, truth: Truth, random: &mut Random) -> Simulated 
         }
     };
     let signals: Vec<f64> = (0..rows).map(signal).collect();
-    let noise_share: f64 = if truth == Truth::Planted { 0.1 } else { 0.2 };
+    let noise_share: f64 = if truth == Truth::Null { 0.2 } else { 0.1 };
     let noise =
         standard_deviation(&signals[..ligands * each]) * (noise_share / (1.0 - noise_share)).sqrt();
 
@@ -77,10 +79,9 @@ pub fn simulate(layout: Layout, truth: Truth, random: &mut Random) -> Simulated 
     header.extend((0..of_partner.descriptors[0].len()).map(|column| format!("b{column}")));
     let mut cells = |row: usize| {
         let (ligand, partner) = parts(row);
-        let mut cells = vec![
-            Cell::from(signals[row] + noise * normal(random)),
-            format!("L{ligand}").as_str().into(),
-        ];
+        let error = if truth == Truth::Outlier && row == 0 { 6.0 } else { normal(random) };
+        let mut cells =
+            vec![Cell::from(signals[row] + noise * error), format!("L{ligand}").as_str().into()];
         cells.extend((layout == Layout::Crossed).then(|| format!("S{partner}").as_str().into()));
         let descriptors =
             of_ligand.descriptors[ligand].iter().chain(&of_partner.descriptors[partner]);

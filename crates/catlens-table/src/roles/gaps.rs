@@ -5,7 +5,7 @@
 pub(crate) struct Losses {
     /// Each row, with one of the columns that it lacks.
     pub rows: Vec<(usize, usize)>,
-    /// Each column, with how many gaps it had left.
+    /// Each column, with how many gaps it has.
     pub columns: Vec<(usize, usize)>,
 }
 
@@ -33,7 +33,8 @@ pub(crate) fn resolve_gaps(
         if let Some(column) =
             worst.filter(|&c| columns_left > 1 && in_column[c] * columns_left > most * rows_left)
         {
-            losses.columns.push((column, std::mem::take(&mut in_column[column])));
+            losses.columns.push((column, gaps[column].len()));
+            in_column[column] = 0;
             gaps[column].iter().for_each(|&row| in_row[row] = in_row[row].saturating_sub(1));
             continue;
         }

@@ -12,6 +12,8 @@ use crate::summary::{
 
 /// A term chosen in at least this share of the folds is stable.
 const STABLE: f64 = 0.7;
+/// A descriptor that correlates with the target more strongly than this may be made from it.
+const SUSPICIOUS: f64 = 0.98;
 
 pub(crate) fn answer(summary: &Summary) -> Vec<String> {
     let equation = summary.equation.as_ref();
@@ -61,6 +63,12 @@ pub(crate) fn cautions(analysis: &Analysis, summary: &Summary) -> Vec<String> {
                 count(found, "term")
             ));
         }
+    }
+    if let Some(&(column, r)) =
+        analysis.trends.first().filter(|(_, r)| r.abs() > SUSPICIOUS && summary.rows >= 10)
+    {
+        let name = &summary.descriptors[column];
+        notes.push(format!("`{name}` follows the target closely (r = {r:.3}); if it was worked out from the result, --ignore it."));
     }
     for (name, scores) in summary.models.iter().filter(|(_, scores)| !scores.test_lacks.is_empty())
     {

@@ -63,36 +63,32 @@ impl Given {
 
     /// Checks the values exactly as the command line would.
     pub fn parse<T: Args>(&self) -> Result<T, Error> {
-        let command = command::<T>();
-        let (mut flags, mut positional) = (Vec::new(), Vec::new());
+        // Here every value has a name, so positional arguments become flags too.
+        let command = command::<T>().mut_args(|argument| {
+            let name = key(&argument).to_owned();
+            argument.long(name)
+        });
+        let mut flags = Vec::new();
         for (name, values) in &self.0 {
             let argument = find(&command, name)?;
+            let name = key(argument);
             for value in values {
-                match argument.get_long() {
-                    None => positional.push((
-                        command.get_positionals().position(|p| p == argument),
-                        value.clone(),
-                    )),
-                    Some(long) if argument.get_action().takes_values() => {
-                        flags.push(format!("--{long}={value}"))
+                match value.as_str() {
+                    _ if argument.get_action().takes_values() => {
+                        flags.push(format!("--{name}={value}"))
                     }
-                    Some(long) if value == "true" => flags.push(format!("--{long}")),
-                    Some(_) if value == "false" => {}
-                    Some(long) => {
+                    "true" => flags.push(format!("--{name}")),
+                    "false" => {}
+                    _ => {
                         return Err(Error::Usage(format!(
-                            "`{long}` is `{value}`, but must be true or false"
+                            "`{name}` is `{value}`, but must be true or false"
                         )));
                     }
                 }
             }
         }
-        positional.sort_by_key(|(position, _)| *position);
-        let words = flags
-            .into_iter()
-            .chain(["--".into()])
-            .chain(positional.into_iter().map(|(_, value)| value));
         let parsed =
-            command.try_get_matches_from(words).and_then(|matches| T::from_arg_matches(&matches));
+            command.try_get_matches_from(flags).and_then(|matches| T::from_arg_matches(&matches));
         parsed.map_err(|error| {
             let text = error.to_string();
             Error::Usage(

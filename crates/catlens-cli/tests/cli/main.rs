@@ -1,0 +1,147 @@
+//! The program itself: output streams, exit statuses, settings files and Ctrl-C.
+
+mod manual;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// A scratch folder that holds the example's two tables.
+fn lab() -> tempfile::TempDir {
+    let lab = tempfile::tempdir().unwrap();
+    for name in ["results.csv", "ligands.csv"] {
+        std::fs::copy(repository().join("examples/phosphines").join(name), lab.path().join(name))
+            .unwrap();
+    }
+    lab
+}
+
+const FIT: &str = "fit results.csv --target ee(%) --join ligand=ligands.csv -o out";
+
+fn command(folder: &Path, line: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_catlens"));
+    command.current_dir(folder).args(line.split_whitespace());
+    command
+}
+
+/// The exit status, standard output and standard error.
+fn run(folder: &Path, line: &str) -> (i32, String, String) {
+    let output = command(folder, line).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
+
+fn json(text: &str) -> serde_json::Value {
+    serde_json::from_str(text).unwrap()
+}
+
+#[test]
+fn the_example_gives_back_the_law_it_was_made_from() {
+    let lab = lab();
+    let (status, output, errors) = run(lab.path(), &format!("{FIT} --json"));
+    assert_eq!((status, errors.as_str()), (0, ""));
+    assert_eq!(output, std::fs::read_to_string(lab.path().join("out/summary.json")).unwrap());
+    let summary = json(&output);
+    assert_eq!(summary["verdict"], "predictive");
+    assert_eq!(
+        summary["equation"]["terms"].as_object().unwrap().keys().collect::<Vec<_>>(),
+        ["homo", "buried_volume"]
+    );
+    assert!(
+        ["rmse", "mae", "r2", "coverage"]
+            .iter()
+            .all(|key| summary["models"]["extra-trees"][key].is_number())
+    );
+
+    let (status, output, _) = run(lab.path(), "predict out ligands.csv --temperature 0C");
+    assert_eq!((status, output.lines().count()), (0, 61));
+    assert!(output.starts_with("ligand,prediction,lower,upper,in_domain,"));
+    assert_eq!(run(lab.path(), &format!("{FIT} --quiet")), (0, String::new(), String::new()));
+}
+
+#[test]
+fn exit_statuses_tell_failure_from_wrong_usage() {
+    let lab = lab();
+    run(lab.path(), FIT);
+    std::fs::write(lab.path().join("some.csv"), "ligand,T\nPMe3,0\nunheard of,0").unwrap();
+    for (line, expected) in [
+        ("inspect results.csv", 0),
+        ("fit absent.csv --target y", 1),
+        ("fit results.csv --target absent", 1),
+        ("fit results.csv", 2),
+        ("fit results.csv --target ee(%) --join ligands.csv", 2),
+        ("fit results.csv --no-such-flag", 2),
+        ("predict out some.csv", 3),
+    ] {
+        let (status, _, errors) = run(lab.path(), line);
+        assert_eq!((status, errors.is_empty()), (expected, expected == 0), "{line}: {errors}");
+    }
+}
+
+#[test]
+fn a_flag_overrides_the_file_only_when_given() {
+    let lab = lab();
+    run(lab.path(), &format!("{FIT} --terms 1 --seed 5 --no-validation"));
+    let rerun = |flags: &str| {
+        json(&run(lab.path(), &format!("fit --config out/settings.toml -o again --json {flags}")).1)
+    };
+    let terms =
+        |summary: &serde_json::Value| summary["equation"]["terms"].as_object().unwrap().len();
+    assert_eq!((terms(&rerun("")), terms(&rerun("--terms 3"))), (1, 3));
+    let saved = std::fs::read_to_string(lab.path().join("again/settings.toml")).unwrap();
+    assert!(saved.contains("seed = 5") && saved.contains("no-validation = true"), "{saved}");
+}
+
+#[test]
+fn inspect_shows_the_header_and_the_roles() {
+    let lab = lab();
+    let text = std::fs::read_to_string(lab.path().join("results.csv")).unwrap();
+    std::fs::write(
+        lab.path().join("titled.csv"),
+        format!("Ligand screen\n\n{}", text.replace(',', ";")),
+    )
+    .unwrap();
+    let found = json(&run(lab.path(), "inspect titled.csv --json").1);
+    let roles: Vec<_> = found["columns"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|column| column["role"].as_str().unwrap())
+        .collect();
+    assert_eq!((&found["header_row"], &found["rows"]), (&3.into(), &40.into()));
+    assert_eq!(roles, ["id", "id", "descriptor", "set aside", "set aside"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_leaves_the_earlier_result_whole() {
+    use std::io::Write;
+
+    let lab = lab();
+    run(lab.path(), FIT);
+    let summary = || std::fs::read(lab.path().join("out/summary.json")).unwrap();
+    let before = summary();
+    // Opening a pipe returns once catlens reads from it, and by then it is listening for Ctrl-C.
+    assert!(Command::new("mkfifo").arg(lab.path().join("slow.csv")).status().unwrap().success());
+    let line = format!(
+        "{} --set trees=10000 --scrambles 10000 --cross-terms",
+        FIT.replace("results", "slow")
+    );
+    let child = command(lab.path(), &line).stderr(Stdio::piped()).spawn().unwrap();
+    let mut pipe = std::fs::File::create(lab.path().join("slow.csv")).unwrap();
+    assert!(
+        Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap().success()
+    );
+    pipe.write_all(&std::fs::read(lab.path().join("results.csv")).unwrap()).unwrap();
+    drop(pipe);
+
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(
+        (output.status.code(), &output.stderr[..]),
+        (Some(130), &b"interrupted; nothing was written\n"[..])
+    );
+    assert_eq!((summary(), lab.path().read_dir().unwrap().count()), (before, 4));
+}

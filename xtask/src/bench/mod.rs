@@ -1,0 +1,156 @@
+//! Times catlens beside its peers in one run, and prints the tables of `docs/performance.md`.
+
+mod cases;
+mod peers;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::Result;
+use catlens_learn::linear::BestSubset;
+use catlens_learn::statistics::{mean, pick};
+use catlens_learn::trees::ExtraTrees;
+use catlens_learn::validation::Errors;
+use catlens_learn::{Context, Learner, Matrix, Model};
+
+use cases::Case;
+use peers::Peers;
+
+#[derive(clap::Args)]
+pub struct Settings {
+    /// The folder that holds `tables/` with the public data sets
+    #[arg(long, default_value = "../shared/data")]
+    data: PathBuf,
+}
+
+pub fn run(Settings { data }: &Settings) -> Result<()> {
+    let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let peers = Peers::install(&repository)?;
+    let scratch = tempfile::tempdir()?;
+    let (folder, for_peer) = (scratch.path(), scratch.path().join("matrix.csv"));
+
+    println!(
+        "| Exact 4-term search | catlens | leaps | Ratio | Two threads | R², catlens and leaps |"
+    );
+    println!("| --- | --- | --- | --- | --- | --- |");
+    for case in [Case::nickel(data), Case::heck(data), Case::random(60, 240, folder)?] {
+        search(&case, &peers, &for_peer)?;
+    }
+    println!(
+        "\n| Extra trees | catlens | scikit-learn | Ratio | Two threads | RMSE, catlens and scikit-learn |"
+    );
+    println!("| --- | --- | --- | --- | --- | --- |");
+    for (case, repeats) in
+        [(Case::heck(data), 20), (Case::buchwald(data), 5), (Case::random(1500, 60, folder)?, 5)]
+    {
+        trees(&case, repeats, &peers, &for_peer)?;
+    }
+
+    peers::output(
+        Command::new(env!("CARGO"))
+            .args(["build", "--release", "--workspace"])
+            .current_dir(&repository),
+    )?;
+    let program = std::env::current_exe()?.with_file_name("catlens");
+    println!(
+        "\n| Default `catlens fit` | One thread | Peak memory | Two threads |\n| --- | --- | --- | --- |"
+    );
+    for case in [
+        Case::nickel(data),
+        Case::heck(data),
+        Case::buchwald(data),
+        Case::random(10_000, 200, folder)?,
+    ] {
+        let shape = title(&case, &case.matrix(&for_peer)?.0);
+        let ([one, megabytes], [two, _]) =
+            (whole_run(&program, &case, 1, folder)?, whole_run(&program, &case, 2, folder)?);
+        println!("| {shape} | {} | {megabytes:.0} MB | {:.2}× |", duration(one), one / two);
+    }
+    Ok(())
+}
+
+/// Without the collinearity limit, which `leaps` lacks, and keeping the usual 200 best.
+fn search(case: &Case, peers: &Peers, for_peer: &Path) -> Result<()> {
+    let (data, target) = case.matrix(for_peer)?;
+    let rows: Vec<usize> = (0..data.rows()).collect();
+    let settings = BestSubset { terms: Some(4), max_collinearity: 1.0, ..BestSubset::default() };
+    let search =
+        || Ok(settings.shortlist(&data, &rows, &target, &Context::seeded(0))?.candidates[0].r2);
+    compare(&title(case, &data), 20, search, search()?, peers.leaps(for_peer)?)
+}
+
+fn trees(case: &Case, repeats: usize, peers: &Peers, for_peer: &Path) -> Result<()> {
+    let (data, target) = case.matrix(for_peer)?;
+    let rows: Vec<usize> = (0..data.rows()).collect();
+    let predict = |training: &[usize], asked: &[usize], seed| {
+        anyhow::Ok(
+            ExtraTrees::default()
+                .fit(&data, training, &target, &Context::seeded(seed))?
+                .predict(&data, asked),
+        )
+    };
+    let (held_out, training): (Vec<usize>, Vec<usize>) = rows.iter().partition(|&row| row % 5 == 0);
+    let rmse = |seed| {
+        Ok(Errors::of(&pick(&target.values, &held_out), &predict(&training, &held_out, seed)?).rmse)
+    };
+    let rmse = mean(&(0..repeats as u64).map(rmse).collect::<Result<Vec<_>>>()?);
+    compare(
+        &title(case, &data),
+        repeats,
+        || Ok(predict(&rows, &rows, 0)?[0]),
+        rmse,
+        peers.extra_trees(for_peer, repeats)?,
+    )
+}
+
+/// Prints one row: the best time of `work`, and its `quality`, beside a peer's.
+fn compare(
+    title: &str,
+    repeats: usize,
+    work: impl Fn() -> Result<f64> + Sync,
+    quality: f64,
+    peer: [f64; 2],
+) -> Result<()> {
+    let best = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        (0..repeats).try_fold(f64::INFINITY, |best, _| {
+            let start = Instant::now();
+            std::hint::black_box(pool.install(&work)?);
+            anyhow::Ok(best.min(start.elapsed().as_secs_f64()))
+        })
+    };
+    let (one, two, [seconds, peer_quality]) = (best(1)?, best(2)?, peer);
+    let times = format!(
+        "{} | {} | {:.0}× | {:.2}×",
+        duration(one),
+        duration(seconds),
+        seconds / one,
+        one / two
+    );
+    println!("| {title} | {times} | {quality:.4}, {peer_quality:.4} |");
+    Ok(())
+}
+
+/// The seconds and megabytes of the quickest of three runs of the program.
+fn whole_run(program: &Path, case: &Case, threads: usize, folder: &Path) -> Result<[f64; 2]> {
+    let mut command = Command::new("/usr/bin/time");
+    command
+        .args(["--format=%e %M", "--output=/dev/stdout"])
+        .arg(program)
+        .arg("fit")
+        .args(case.arguments());
+    command.args(["--quiet", &format!("--threads={threads}"), "-o"]).arg(folder.join("result"));
+    let runs = (0..3).map(|_| peers::two_numbers(&mut command)).collect::<Result<Vec<_>>>()?;
+    let [seconds, kibibytes] =
+        runs.into_iter().min_by(|a, b| a[0].total_cmp(&b[0])).expect("three runs");
+    Ok([seconds, kibibytes * 1024.0 / 1e6])
+}
+
+fn title(case: &Case, data: &Matrix) -> String {
+    format!("{}, {} × {}", case.name, data.rows(), data.columns())
+}
+
+fn duration(seconds: f64) -> String {
+    if seconds < 0.1 { format!("{:.1} ms", 1e3 * seconds) } else { format!("{seconds:.2} s") }
+}

@@ -1,0 +1,62 @@
+//! Installing and running the programs that catlens is timed against.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+/// The installed peers.
+pub struct Peers {
+    python: PathBuf,
+    scripts: PathBuf,
+}
+
+impl Peers {
+    /// Installs R's `leaps` and GNU time from Debian, and scikit-learn into `target/peers`.
+    pub fn install(repository: &Path) -> Result<Self> {
+        let has_leaps = output(Command::new("Rscript").args(["-e", "library(leaps)"])).is_ok();
+        if !has_leaps || !Path::new("/usr/bin/time").exists() {
+            let advice = "install the packages r-cran-leaps and time, then run this again";
+            output(Command::new("apt-get").arg("update")).context(advice)?;
+            output(Command::new("apt-get").args(["install", "-y", "r-cran-leaps", "time"]))
+                .context(advice)?;
+        }
+        let environment = repository.join("target/peers");
+        let python = environment.join("bin/python");
+        output(Command::new("python3").args(["-m", "venv"]).arg(&environment))?;
+        output(Command::new(&python).args(["-m", "pip", "install", "--quiet", "scikit-learn"]))?;
+        Ok(Self { python, scripts: repository.join("xtask/peers") })
+    }
+
+    /// The seconds that `leaps` takes for four terms, and the R² that it finds.
+    pub fn leaps(&self, table: &Path) -> Result<[f64; 2]> {
+        two_numbers(Command::new("Rscript").arg(self.scripts.join("leaps.R")).arg(table))
+    }
+
+    /// The seconds that scikit-learn's extra trees take, and their held-out RMSE.
+    pub fn extra_trees(&self, table: &Path, repeats: usize) -> Result<[f64; 2]> {
+        two_numbers(
+            Command::new(&self.python)
+                .arg(self.scripts.join("extra_trees.py"))
+                .arg(table)
+                .arg(repeats.to_string()),
+        )
+    }
+}
+
+/// Runs a command on one thread, and reads the two numbers that it prints.
+pub fn two_numbers(command: &mut Command) -> Result<[f64; 2]> {
+    let text = output(command.env("OMP_NUM_THREADS", "1").env("OPENBLAS_NUM_THREADS", "1"))?;
+    let numbers: Vec<f64> = text.split_whitespace().map(str::parse).collect::<Result<_, _>>()?;
+    numbers.try_into().ok().with_context(|| format!("{command:?} printed {text}"))
+}
+
+pub fn output(command: &mut Command) -> Result<String> {
+    let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(
+        output.status.success(),
+        "{command:?} failed: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok(String::from_utf8(output.stdout)?)
+}
