@@ -22,9 +22,19 @@ pub struct Settings {
     /// The folder that holds `tables/` with the public data sets
     #[arg(long, default_value = "../shared/data")]
     data: PathBuf,
+    /// Run only this part
+    only: Option<Part>,
 }
 
-pub fn run(Settings { data }: &Settings) -> Result<()> {
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Part {
+    Search,
+    Trees,
+    Fit,
+}
+
+pub fn run(Settings { data, only }: &Settings) -> Result<()> {
+    let is_wanted = |part| only.is_none_or(|only| only == part);
     let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let peers = Peers::install(&repository)?;
     let scratch = tempfile::tempdir()?;

@@ -1,14 +1,14 @@
 //! The terms that a search chooses from, reduced to their correlations.
 
 use faer::linalg::matmul::triangular::{BlockStructure, matmul};
-use faer::{Accum, Col, Mat, MatMut, Par};
+use faer::{Accum, Col, Mat, Par};
 
 use super::ranking::Subset;
 use super::{BestSubset, Factors, Term};
 use crate::statistics::varies;
 use crate::{Matrix, Scale};
 
-/// Rows of correlations are padded to a multiple of this, the widest vector of `f64`.
+/// Columns of correlations are padded to a multiple of this, the widest vector of `f64`.
 pub(super) const LANES: usize = 8;
 /// A term with less than this share of its variance left depends on those already chosen.
 pub(super) const DEPENDENT: f64 = 1e-9;
@@ -21,11 +21,9 @@ pub(super) struct Pool {
     pub terms: Vec<Term>,
     /// How many are forced.
     pub forced: usize,
-    /// Row i holds the correlations of term i with the terms before it, then NaN. A pair that
+    /// Column i holds the correlations of term i with the terms before it, then NaN. A pair that
     /// breaks the collinearity limit is NaN too, which rules out every subset holding it for free.
-    pub correlations: Vec<f64>,
-    /// The distance between rows of `correlations`.
-    pub stride: usize,
+    pub correlations: Mat<f64>,
     /// Each term's values, weighted, centred and of length 1.
     basis: Mat<f64>,
     weights: Vec<f64>,
@@ -85,36 +83,8 @@ impl Pool {
             }
         }
         basis.truncate(rows.len(), terms.len());
-        let stride = terms.len().next_multiple_of(LANES);
-        let mut pool =
-            Self { terms, forced: forced.len(), correlations: Vec::new(), stride, basis, weights };
-        pool.correlate(settings.max_collinearity);
-        pool
-    }
-
-    fn correlate(&mut self, max_collinearity: f64) {
-        let (size, stride) = (self.terms.len(), self.stride);
-        self.correlations = vec![f64::NAN; stride * stride];
-        let columns = MatMut::from_column_major_slice_mut(&mut self.correlations, stride, stride);
-        matmul(
-            columns.submatrix_mut(0, 0, size, size),
-            BlockStructure::StrictTriangularUpper,
-            Accum::Replace,
-            self.basis.transpose(),
-            BlockStructure::Rectangular,
-            self.basis.as_ref(),
-            BlockStructure::Rectangular,
-            1.0,
-            Par::Seq,
-        );
-        if max_collinearity < 1.0 {
-            let free = size - self.forced;
-            for term in 0..size {
-                for r in &mut self.correlations[term * stride..][..term.min(free)] {
-                    *r = if *r * *r < max_collinearity { *r } else { f64::NAN };
-                }
-            }
-        }
+        let correlations = correlate(&basis, terms.len() - forced.len(), settings.max_collinearity);
+        Self { terms, forced: forced.len(), correlations, basis, weights }
     }
 
     /// The problem of explaining `values`.
@@ -138,12 +108,36 @@ impl Pool {
 
     /// The correlation of two terms; NaN if they may not stand together.
     pub fn correlation(&self, a: usize, b: usize) -> f64 {
-        if a == b { 1.0 } else { self.correlations[a.max(b) * self.stride + a.min(b)] }
+        if a == b { 1.0 } else { self.correlations[(a.min(b), a.max(b))] }
     }
 
     pub fn terms_of(&self, subset: &Subset) -> Vec<Term> {
         subset.terms.iter().map(|&position| self.terms[position]).collect()
     }
+}
+
+/// [`Pool::correlations`] of the columns of `basis`. Forced terms, which follow the `free` ones,
+/// are exempt from the limit among themselves.
+fn correlate(basis: &Mat<f64>, free: usize, max_collinearity: f64) -> Mat<f64> {
+    let size = basis.ncols();
+    let mut correlations = Mat::full(size.next_multiple_of(LANES), size, f64::NAN);
+    matmul(
+        correlations.subrows_mut(0, size),
+        BlockStructure::StrictTriangularUpper,
+        Accum::Replace,
+        basis.transpose(),
+        BlockStructure::Rectangular,
+        basis,
+        BlockStructure::Rectangular,
+        1.0,
+        Par::Seq,
+    );
+    for term in (0..size).filter(|_| max_collinearity < 1.0) {
+        for r in &mut correlations.col_as_slice_mut(term)[..term.min(free)] {
+            *r = if *r * *r < max_collinearity { *r } else { f64::NAN };
+        }
+    }
+    correlations
 }
 
 /// √w · (x − x̄), scaled to length 1; `None` of a constant.
