@@ -40,42 +40,49 @@ pub fn run(Settings { data, only }: &Settings) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let (folder, for_peer) = (scratch.path(), scratch.path().join("matrix.csv"));
 
-    println!(
-        "| Exact 4-term search | catlens | leaps | Ratio | Two threads | R², catlens and leaps |"
-    );
-    println!("| --- | --- | --- | --- | --- | --- |");
-    for case in [Case::nickel(data), Case::heck(data), Case::random(60, 240, folder)?] {
-        search(&case, &peers, &for_peer)?;
+    if is_wanted(Part::Search) {
+        println!(
+            "| Exact 4-term search | catlens | leaps | Ratio | Two threads | R², catlens and leaps |"
+        );
+        println!("| --- | --- | --- | --- | --- | --- |");
+        for case in [Case::nickel(data), Case::heck(data), Case::random(60, 240, folder)?] {
+            search(&case, &peers, &for_peer)?;
+        }
     }
-    println!(
-        "\n| Extra trees | catlens | scikit-learn | Ratio | Two threads | RMSE, catlens and scikit-learn |"
-    );
-    println!("| --- | --- | --- | --- | --- | --- |");
-    for (case, repeats) in
-        [(Case::heck(data), 20), (Case::buchwald(data), 5), (Case::random(1500, 60, folder)?, 5)]
-    {
-        trees(&case, repeats, &peers, &for_peer)?;
+    if is_wanted(Part::Trees) {
+        println!(
+            "\n| Extra trees | catlens | scikit-learn | Ratio | Two threads | RMSE, catlens and scikit-learn |"
+        );
+        println!("| --- | --- | --- | --- | --- | --- |");
+        for (case, repeats) in [
+            (Case::heck(data), 20),
+            (Case::buchwald(data), 5),
+            (Case::random(1500, 60, folder)?, 5),
+        ] {
+            trees(&case, repeats, &peers, &for_peer)?;
+        }
     }
-
-    peers::output(
-        Command::new(env!("CARGO"))
-            .args(["build", "--release", "--workspace"])
-            .current_dir(&repository),
-    )?;
-    let program = std::env::current_exe()?.with_file_name("catlens");
-    println!(
-        "\n| Default `catlens fit` | One thread | Peak memory | Two threads |\n| --- | --- | --- | --- |"
-    );
-    for case in [
-        Case::nickel(data),
-        Case::heck(data),
-        Case::buchwald(data),
-        Case::random(10_000, 200, folder)?,
-    ] {
-        let shape = title(&case, &case.matrix(&for_peer)?.0);
-        let ([one, megabytes], [two, _]) =
-            (whole_run(&program, &case, 1, folder)?, whole_run(&program, &case, 2, folder)?);
-        println!("| {shape} | {} | {megabytes:.0} MB | {:.2}× |", duration(one), one / two);
+    if is_wanted(Part::Fit) {
+        peers::output(
+            Command::new(env!("CARGO"))
+                .args(["build", "--release", "--workspace"])
+                .current_dir(&repository),
+        )?;
+        let program = std::env::current_exe()?.with_file_name("catlens");
+        println!(
+            "\n| Default `catlens fit` | One thread | Peak memory | Two threads |\n| --- | --- | --- | --- |"
+        );
+        for case in [
+            Case::nickel(data),
+            Case::heck(data),
+            Case::buchwald(data),
+            Case::random(10_000, 200, folder)?,
+        ] {
+            let shape = title(&case, &case.matrix(&for_peer)?.0);
+            let ([one, megabytes], [two, _]) =
+                (whole_run(&program, &case, 1, folder)?, whole_run(&program, &case, 2, folder)?);
+            println!("| {shape} | {} | {megabytes:.0} MB | {:.2}× |", duration(one), one / two);
+        }
     }
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! One search from start to finish: choosing the size, the method and the winners.
 
+use rayon::prelude::*;
+
 use super::pool::Pool;
 use super::ranking::Subset;
 use super::{BestSubset, Candidate, Equation, MOST_DESCRIPTORS, Rank, Search, Shortlist, Term};
@@ -192,7 +194,8 @@ impl Found<'_> {
                 equation: Equation::new(terms, &fit.coefficients),
             }
         };
-        let mut candidates: Vec<Candidate> = self.subsets_of(size).iter().map(candidate).collect();
+        let mut candidates: Vec<Candidate> =
+            self.subsets_of(size).par_iter().with_min_len(16).map(candidate).collect();
         if self.job.settings.rank == Rank::Q2 {
             candidates.sort_by(|a, b| b.q2.total_cmp(&a.q2));
         }

@@ -13,6 +13,8 @@ pub(super) struct DenseSearch<'a, S: Simd> {
     cells: &'a [S::f32s],
     /// The vectors from one row of `cells` to the next.
     stride: u32,
+    /// The number of training rows.
+    rows: u32,
     thresholds: Vec<S::f32s>,
 }
 
@@ -25,6 +27,7 @@ impl<'a, S: Simd> DenseSearch<'a, S> {
         Self {
             cells: S::as_simd_f32s(training.cells()).0,
             stride: (training.width / S::F32_LANES) as u32,
+            rows: training.values.len() as u32,
             thresholds: vec![simd.splat_f32s(0.0); training.sparse.start.div_ceil(S::F32_LANES)],
         }
     }
@@ -79,7 +82,9 @@ impl<'a, S: Simd> DenseSearch<'a, S> {
         let strip = Strip::<S, N> { simd, cells: &self.cells[first..], stride: self.stride };
         let lanes = node.draw.lanes(simd, first, N);
 
-        let (low, high) = strip.ranges(node.rows);
+        let (is_root, extremes) =
+            (node.rows.len() == self.rows as usize, [self.rows, self.rows + 1]);
+        let (low, high) = strip.ranges(if is_root { &extremes } else { node.rows });
         let mut thresholds = low;
         for i in 0..N {
             thresholds[i] = lanes.thresholds(i, low[i], high[i]);

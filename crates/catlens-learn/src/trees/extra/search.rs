@@ -118,7 +118,11 @@ impl<'a, S: Simd, const WEIGHTED: bool> Search<'a, S, WEIGHTED> {
                 total += weight(row);
             }
         }
-        let sum: f64 = rows.iter().map(|&row| weight(row) * targets[row as usize]).sum();
+        // Four at a time, so that no addition waits for the one before it.
+        let term = |row: u32| weight(row) * targets[row as usize];
+        let (fours, rest) = rows.as_chunks::<4>();
+        let fours = fours.iter().map(|&[a, b, c, d]| (term(a) + term(b)) + (term(c) + term(d)));
+        let sum = fours.sum::<f64>() + rest.iter().map(|&row| term(row)).sum::<f64>();
         let mean = sum * total.recip();
         for (residual, &row) in self.residuals.iter_mut().zip(rows) {
             *residual = (weight(row) * (targets[row as usize] - mean)) as f32;

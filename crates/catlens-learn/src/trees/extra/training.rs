@@ -61,7 +61,7 @@ impl Training {
         let rare_values: Vec<_> = rare_values.into_iter().flatten().collect();
 
         let width = padded(data.columns());
-        let mut storage = vec![0.0_f32; rows.len() * width + LINE - 1];
+        let mut storage = vec![0.0_f32; (rows.len() + 2) * width + LINE - 1];
         let start = storage.as_ptr().align_offset(LINE * size_of::<f32>()).min(LINE - 1);
         let tiles = storage[start..].par_chunks_mut(TILE * width).zip(rows.par_chunks(TILE));
         tiles.try_for_each(|(tile, rows)| {
@@ -73,8 +73,15 @@ impl Training {
             }
             context.check()
         })?;
-        let sparse =
-            SparseColumns::new(storage[start..].chunks_exact(width), data.columns(), &rare_values);
+        let (cells, extremes) = storage[start..].split_at_mut(rows.len() * width);
+        let sparse = SparseColumns::new(cells.chunks_exact(width), data.columns(), &rare_values);
+        let (lowest, highest) = extremes[..2 * width].split_at_mut(width);
+        lowest.fill(f32::INFINITY);
+        highest.fill(f32::NEG_INFINITY);
+        for row in cells.chunks_exact(width) {
+            lowest.iter_mut().zip(row).for_each(|(lowest, &value)| *lowest = lowest.min(value));
+            highest.iter_mut().zip(row).for_each(|(highest, &value)| *highest = highest.max(value));
+        }
 
         let values: Vec<_> = rows.iter().map(|&row| target.values[row]).collect();
         let scale = Scale::of(&target.values, rows);
@@ -95,7 +102,8 @@ impl Training {
         })
     }
 
-    /// The scaled descriptors, one padded row after another.
+    /// The scaled descriptors, one padded row after another. Two more rows follow, with each
+    /// column's least and greatest value, which spares every tree a pass over all the others.
     #[inline(always)]
     pub fn cells(&self) -> &[f32] {
         &self.storage[self.start..]
