@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use catlens::settings::Given;
 use catlens::{Error, FitSettings, InspectSettings, PredictSettings};
 use clap::{ArgMatches, Args, CommandFactory, Parser};
+use clap_complete::Shell;
 
 /// Where `fit` writes without `-o`.
 const DEFAULT_FOLDER: &str = "catlens-fit";
@@ -38,6 +39,15 @@ pub enum Command {
     /// Predict new rows with a fitted result; without -o, the CSV goes to standard output
     #[command(after_help = "Example:\n  catlens predict model/ candidates.csv -o predictions.csv")]
     Predict(Invocation<PredictSettings>),
+    /// Print a script that completes commands and flags in a shell
+    #[command(
+        after_help = "Example:\n  catlens completions bash > ~/.local/share/bash-completion/completions/catlens"
+    )]
+    Completions {
+        /// bash, elvish, fish, powershell or zsh
+        #[arg(hide_possible_values = true)]
+        shell: Shell,
+    },
 }
 
 /// A command's settings, and the flags that all commands share.
@@ -70,6 +80,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Some(("inspect", matches)) => Invocation::read(matches).and_then(inspect),
         Some(("fit", matches)) => Invocation::read(matches).and_then(fit),
         Some(("predict", matches)) => Invocation::read(matches).and_then(predict),
+        Some(("completions", matches)) => completions(matches),
         _ => unreachable!("clap requires one of the commands"),
     };
     outcome.unwrap_or_else(|error| {
@@ -117,6 +128,13 @@ fn predict(invocation: Invocation<PredictSettings>) -> Result<u8, Error> {
         failed if failed < predictions.frame.rows.len() => PARTLY_DONE,
         _ => FAILED,
     })
+}
+
+fn completions(matches: &ArgMatches) -> Result<u8, Error> {
+    let (&shell, mut script) =
+        (matches.get_one::<Shell>("shell").expect("clap requires it"), Vec::new());
+    clap_complete::generate(shell, &mut Command::command(), "catlens", &mut script);
+    print(&script).map(|()| DONE)
 }
 
 impl<S: Args> Invocation<S> {

@@ -25,6 +25,27 @@ impl Matrix {
         matrix
     }
 
+    /// A matrix with columns named `x1`, `x2`, …, from `values` laid out row by row.
+    ///
+    /// # Panics
+    /// If there are not `rows × columns` values.
+    pub fn from_rows(rows: usize, columns: usize, values: &[f64]) -> Self {
+        /// So many rows stay in the cache while each of their columns is copied.
+        const TILE: usize = 64;
+        assert_eq!(values.len(), rows * columns, "one value for each row and column");
+        let mut matrix =
+            Self { rows, values: vec![0.0; values.len()], ..Self::from_fn(0, columns, |_, _| 0.0) };
+        for (tile, source) in values.chunks((TILE * columns).max(1)).enumerate() {
+            for column in 0..columns {
+                let places = matrix.values[column * rows + tile * TILE..].iter_mut();
+                places
+                    .zip(source.chunks_exact(columns))
+                    .for_each(|(place, row)| *place = row[column]);
+            }
+        }
+        matrix
+    }
+
     /// Adds a column.
     ///
     /// # Panics

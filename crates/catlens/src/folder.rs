@@ -35,9 +35,34 @@ pub(crate) fn check_free(path: &Path) -> Result<(), Error> {
     Ok(())
 }
 
-/// Writes `files` beside `path`, then swaps them in. Files that the user added to an earlier result
-/// there are kept.
-pub(crate) fn write_folder(path: &Path, files: &[File], monitor: &Monitor) -> Result<(), Error> {
+/// The files of a result folder, in memory.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct ResultFolder {
+    /// Each file's path inside the folder, with `/` between folders, and its content.
+    pub files: Vec<(String, Vec<u8>)>,
+    /// The files that the result was made from. Saving never removes them, wherever they are.
+    pub inputs: Vec<PathBuf>,
+}
+
+impl ResultFolder {
+    /// The content of one file.
+    pub fn file(&self, name: &str) -> Option<&[u8]> {
+        self.files.iter().find(|(known, _)| known == name).map(|(_, content)| content.as_slice())
+    }
+
+    /// Writes the folder, whole or not at all. It replaces only an earlier result, and keeps any
+    /// files that the user added to that.
+    pub fn save(&self, path: &Path, monitor: &Monitor) -> Result<(), Error> {
+        crate::threads::run(None, || write_folder(path, self, monitor))
+    }
+}
+
+/// Writes the files beside `path`, then swaps them in.
+fn write_folder(
+    path: &Path,
+    ResultFolder { files, inputs }: &ResultFolder,
+    monitor: &Monitor,
+) -> Result<(), Error> {
     check_free(path)?;
     let (place, parent) = resolve(path).map_err(Error::writing(path))?;
     // Only the outer folder is private, so the result gets the user's usual permissions.
@@ -60,7 +85,10 @@ pub(crate) fn write_folder(path: &Path, files: &[File], monitor: &Monitor) -> Re
         return fs::rename(&draft, &place).map_err(Error::writing(path));
     }
     let ours = fs::read_to_string(place.join(MANIFEST)).unwrap_or_default();
-    carry_over(&place, "", &ours.lines().chain([MANIFEST]).collect::<Vec<_>>(), &draft)?;
+    let inputs: Vec<PathBuf> =
+        inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
+    let ours = ours.lines().chain([MANIFEST]).filter(|name| !inputs.contains(&place.join(name)));
+    carry_over(&place, "", &ours.collect::<Vec<_>>(), &draft)?;
     exchange(&draft, &place).map_err(Error::writing(path))
 }
 

@@ -1,6 +1,7 @@
-use catlens_table::Cell;
+use catlens_table::sheet::{self, ReadOptions, Sheet};
+use catlens_table::{Cell, Table};
 
-/// A table of results.
+/// A table in memory: a result, or an input in place of a file.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Frame {
     /// The columns' names.
@@ -18,7 +19,7 @@ impl Frame {
     }
 
     /// Adds a column on the right. The first one added sets the number of rows.
-    pub(crate) fn push<C: Into<Cell>>(&mut self, name: &str, cells: impl IntoIterator<Item = C>) {
+    pub fn push<C: Into<Cell>>(&mut self, name: &str, cells: impl IntoIterator<Item = C>) {
         for (row, cell) in cells.into_iter().enumerate() {
             match self.rows.get_mut(row) {
                 Some(cells) => cells.push(cell.into()),
@@ -32,6 +33,24 @@ impl Frame {
     pub fn column(&self, name: &str) -> Option<Vec<&Cell>> {
         let position = self.header.iter().rposition(|known| known == name)?;
         Some(self.rows.iter().map(|row| &row[position]).collect())
+    }
+
+    /// Reads it as a sheet whose header is in row 1.
+    pub(crate) fn read(&self, source: &str, options: ReadOptions) -> Result<Table, sheet::Error> {
+        let mut sheet = Sheet::new(source);
+        for (position, name) in self.header.iter().enumerate() {
+            sheet.set_text(1, position, name)?;
+        }
+        for (line, row) in (2..).zip(&self.rows) {
+            for (position, cell) in row.iter().enumerate() {
+                match cell {
+                    Cell::Empty => {}
+                    Cell::Number(number) => sheet.set_number(line, position, *number)?,
+                    Cell::Text(text) => sheet.set_text(line, position, text)?,
+                }
+            }
+        }
+        sheet.into_table(&ReadOptions { header_line: options.header_line.or(Some(1)), ..options })
     }
 
     /// As CSV in UTF-8.

@@ -39,15 +39,21 @@ impl Inputs {
         let main = main.ok_or_else(|| Error::Usage("name the table to read".into()))?;
         let joins = joins.iter().map(|join| split_join(join)).collect::<Result<Vec<_>, _>>()?;
         let names = [main].into_iter().chain(joins.iter().map(|&(_, file)| file)).chain(test);
-        let sources: Vec<TableFile> = names.map(TableFile::parse).collect();
-        let read = |(index, file): (usize, &TableFile)| {
-            let mut table = read_table(file, &files.options(index == 0))?;
-            for note in table.notes.iter_mut().filter(|_| sources.len() > 1) {
+        let names: Vec<&str> = names.collect();
+        let read = |(index, name): (usize, &&str)| {
+            let options = files.options(index == 0);
+            let mut table = match files.find(name) {
+                Some((_, frame)) => frame.read(name, options).map_err(catlens_io::Error::from)?,
+                None => read_table(&TableFile::parse(name), &options)?,
+            };
+            for note in table.notes.iter_mut().filter(|_| names.len() > 1) {
                 *note = format!("{}: {note}", table.origin.source);
             }
             Ok::<_, Error>(table)
         };
-        let results: Vec<_> = sources.par_iter().enumerate().map(read).collect();
+        let results: Vec<_> = names.par_iter().enumerate().map(read).collect();
+        let on_disk = names.iter().filter(|name| files.find(name).is_none());
+        let paths = on_disk.map(|name| TableFile::parse(name).path).collect();
         let mut tables = results.into_iter().collect::<Result<Vec<Table>, _>>()?;
 
         let renames = Assembly::parse_renames(&files.rename)?;
@@ -63,7 +69,7 @@ impl Inputs {
             main: tables.remove(0),
             lookups: joins.into_iter().map(|(keys, _)| keys.to_owned()).zip(tables).collect(),
             renames,
-            paths: sources.into_iter().map(|file| file.path).collect(),
+            paths,
         })
     }
 

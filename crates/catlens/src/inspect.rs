@@ -45,7 +45,7 @@ pub struct ColumnReport {
 
 /// Reads a table as [`fit`](crate::fit()) would, and reports the header and each column's role.
 pub fn inspect(settings: &InspectSettings) -> Result<Inspection, Error> {
-    crate::with_threads(settings.threads, || {
+    crate::threads::run(settings.threads, || {
         let data = &settings.data;
         let inputs = Inputs::read(data.table.as_deref(), &data.join, None, &data.files)?;
         let paths = inputs.paths.clone();

@@ -1,6 +1,8 @@
 //! What controls a catalyst's selectivity, how far to trust that, and what to try next.
 //!
-//! Each command of the `catlens` program is one function here: settings in, plain data out.
+//! Each command of the `catlens` program is one function here: [`fit()`], [`predict()`] and
+//! [`inspect()`] take settings and return plain data. A [`Monitor`] shows their progress to another
+//! thread and lets it cancel them. [`learn`] has the models themselves.
 //!
 //! ```
 //! use catlens::{FitSettings, Monitor};
@@ -17,6 +19,30 @@
 //! println!("{}", summary.answer.join("\n"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! A table can also come from memory, and a result can predict without being saved:
+//!
+//! ```
+//! use catlens::{Cell, FitSettings, Frame, Monitor, PredictSettings};
+//!
+//! let row = |size: f64| vec![Cell::from(size), Cell::from(20.0 + 6.0 * size)];
+//! let rows = [1.0, 2.5, 3.0, 4.5, 6.0, 8.0].map(row).into();
+//! let screen = Frame { header: vec!["size".into(), "yield".into()], rows };
+//!
+//! let mut settings = FitSettings::default();
+//! settings.data.table = Some(settings.data.files.hold("screen", screen));
+//! settings.data.target = Some("yield".into());
+//! settings.models.model = vec!["linear".into()];
+//! let predictor = catlens::fit(&settings, &Monitor::new())?.predictor();
+//!
+//! let candidates = Frame { header: vec!["size".into()], rows: vec![vec![5.0.into()]] };
+//! let mut settings = PredictSettings::default();
+//! settings.table = Some(settings.files.hold("candidates", candidates));
+//! let predictions = predictor.predict(&settings, &Monitor::new())?.frame;
+//! let predicted = predictions.column("prediction").and_then(|cells| cells[0].number());
+//! assert_eq!(predicted.map(f64::round), Some(50.0));
+//! # Ok::<(), catlens::Error>(())
+//! ```
 
 mod error;
 mod fit;
@@ -27,12 +53,16 @@ mod inspect;
 mod predict;
 mod report;
 pub mod settings;
+pub mod threads;
 
+/// The models and the validation engine, on plain matrices.
+pub use catlens_learn as learn;
 pub use catlens_learn::Monitor;
 pub use catlens_learn::validation::Verdict;
 pub use catlens_table::Cell;
 pub use error::Error;
 pub use fit::{Fit, FitResult, fit, summary};
+pub use folder::ResultFolder;
 pub use frame::Frame;
 pub use inspect::{ColumnReport, Inspection, inspect};
 pub use predict::{Predictions, Predictor, predict};
@@ -40,15 +70,3 @@ pub use settings::{FitSettings, InspectSettings, PredictSettings};
 
 /// The version of catlens.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-/// Runs `work` on a pool of its own: a global pool would hang in a forked process.
-fn with_threads<T: Send>(
-    threads: Option<u16>,
-    work: impl FnOnce() -> Result<T, Error> + Send,
-) -> Result<T, Error> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from)).build();
-    pool.map_err(|error| {
-        Error::Usage(format!("cannot start threads: {error}; try fewer with --threads"))
-    })?
-    .install(work)
-}

@@ -64,9 +64,7 @@ pub fn run(Settings { data, only }: &Settings) -> Result<()> {
     }
     if is_wanted(Part::Fit) {
         peers::output(
-            Command::new(env!("CARGO"))
-                .args(["build", "--release", "--workspace"])
-                .current_dir(&repository),
+            Command::new(env!("CARGO")).args(["build", "--release"]).current_dir(&repository),
         )?;
         let program = std::env::current_exe()?.with_file_name("catlens");
         println!(

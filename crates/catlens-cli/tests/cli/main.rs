@@ -1,6 +1,6 @@
 //! The program itself: output streams, exit statuses, settings files and Ctrl-C.
 
-mod manual;
+mod generated;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};

@@ -2,7 +2,6 @@
 
 mod drawing;
 mod figures;
-mod gallery;
 mod pages;
 mod properties;
 mod samples;

@@ -59,7 +59,7 @@ pub fn fit(settings: &FitSettings, monitor: &Monitor) -> Result<FitResult, Error
     if let Some(output) = &settings.output {
         crate::folder::check_free(output)?;
     }
-    crate::with_threads(settings.threads, || {
+    crate::threads::run(settings.threads, || {
         monitor.begin("Reading", 0);
         let mut inputs = Inputs::read(
             data.table.as_deref(),
@@ -93,7 +93,7 @@ pub fn fit(settings: &FitSettings, monitor: &Monitor) -> Result<FitResult, Error
             return Err(error);
         }
         if let Some(output) = &settings.output {
-            result.write(output, monitor)?;
+            result.save(output, monitor)?;
         }
         Ok(result)
     })

@@ -11,14 +11,22 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::{Fit, FitResult};
-use crate::folder::{File, write_folder};
+use crate::folder::{File, ResultFolder};
 use crate::inputs::split_join;
 use crate::{Error, FitSettings, Predictor, report};
 
 impl FitResult {
-    /// Writes the result folder, whole or not at all. It replaces only an earlier result.
+    /// Writes the result folder; see [`ResultFolder::save`].
     pub fn save(&self, folder: &Path, monitor: &Monitor) -> Result<(), Error> {
-        crate::with_threads(self.settings.threads, || self.write(folder, monitor))
+        crate::threads::run(self.settings.threads, || self.render(monitor)?.save(folder, monitor))
+    }
+
+    /// What `report.html` holds.
+    pub fn report(&self) -> String {
+        match &self.settings.by {
+            Some(by) => report::overview(self, by, &folder_names(&self.fits)).html(),
+            None => report::page(&self.fits[0], &self.fits[0].tables()).html(),
+        }
     }
 
     /// What `summary.json` holds: the [`Summary`](super::summary::Summary), or with `by` one for each level.
@@ -36,7 +44,16 @@ impl FitResult {
         })
     }
 
-    pub(super) fn write(&self, folder: &Path, monitor: &Monitor) -> Result<(), Error> {
+    /// Draws the report and makes all other files of the result folder.
+    pub fn render(&self, monitor: &Monitor) -> Result<ResultFolder, Error> {
+        let files = crate::threads::run(self.settings.threads, || self.files(monitor))?;
+        Ok(ResultFolder {
+            files,
+            inputs: self.checksums.iter().map(|(path, _)| path.clone()).collect(),
+        })
+    }
+
+    fn files(&self, monitor: &Monitor) -> Result<Vec<File>, Error> {
         monitor.begin("Writing the report", 0);
         let context = Context { seed: 0, monitor };
         let mut files = vec![("settings.toml".into(), self.settings_toml()?.into_bytes())];
@@ -49,10 +66,7 @@ impl FitResult {
                         .map(|(file, content)| (format!("{name}/{file}"), content)),
                 );
             }
-            files.push((
-                "report.html".into(),
-                report::overview(self, by, &folders).html().into_bytes(),
-            ));
+            files.push(("report.html".into(), self.report().into_bytes()));
             files.push(summary_file(&self.summary_json()));
             files.push(Predictor::index_of(
                 by,
@@ -61,13 +75,18 @@ impl FitResult {
         } else {
             files.extend(self.fits[0].files(&context)?);
         }
-        write_folder(folder, &files, monitor)
+        let held = self.settings.data.files.held.iter().enumerate();
+        files.extend(held.map(|(position, (_, frame))| (copy_of_held(position), frame.csv())));
+        Ok(files)
     }
 
     /// The settings as `--config` reads them, with absolute paths, and where the result came from.
     fn settings_toml(&self) -> Result<String, Error> {
         let absolute = |path: &Path| std::path::absolute(path).map_err(Error::reading(path));
         let locate = |text: &str| {
+            if let Some((position, _)) = self.settings.data.files.find(text) {
+                return Ok(copy_of_held(position));
+            }
             let file = TableFile::parse(text);
             Ok::<_, Error>(TableFile { path: absolute(&file.path)?, ..file }.to_string())
         };
@@ -85,7 +104,7 @@ impl FitResult {
         });
         let mut inputs = toml::Table::new();
         for (path, checksum) in &self.checksums {
-            inputs.insert(absolute(path)?.display().to_string(), checksum.as_str().into());
+            inputs.insert(path.display().to_string(), checksum.as_str().into());
         }
         let provenance =
             [("catlens".to_owned(), crate::VERSION.into()), ("sha256".to_owned(), inputs.into())];
@@ -132,9 +151,17 @@ impl Fit {
 pub(super) fn checksums(paths: &[PathBuf]) -> Result<Vec<(PathBuf, String)>, Error> {
     let checksum = |path: &PathBuf| {
         let digest = Sha256::digest(std::fs::read(path).map_err(Error::reading(path))?);
-        Ok((path.clone(), digest.iter().map(|byte| format!("{byte:02x}")).collect()))
+        Ok((
+            std::path::absolute(path).map_err(Error::reading(path))?,
+            digest.iter().map(|byte| format!("{byte:02x}")).collect(),
+        ))
     };
     paths.iter().filter(|path| path.is_file()).map(checksum).collect()
+}
+
+/// Where a table from memory is kept, so that the settings can be run again.
+fn copy_of_held(position: usize) -> String {
+    format!("inputs/{}.csv", position + 1)
 }
 
 fn summary_file(summary: &serde_json::Value) -> File {

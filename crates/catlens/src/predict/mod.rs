@@ -49,7 +49,7 @@ impl Predictor {
         settings: &PredictSettings,
         monitor: &Monitor,
     ) -> Result<Predictions, Error> {
-        crate::with_threads(settings.threads, || {
+        crate::threads::run(settings.threads, || {
             monitor.begin("Reading", 0);
             let inputs =
                 Inputs::read(settings.table.as_deref(), &settings.join, None, &settings.files)?;

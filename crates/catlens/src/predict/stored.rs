@@ -1,5 +1,6 @@
 //! `model.json`: a predictor on disk.
 
+use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Predictor, Single};
 use crate::Error;
-use crate::folder::File;
+use crate::folder::{File, ResultFolder};
 
 /// The version of the layout. A change that older files do not fit needs a new one, and a migration.
 const FORMAT: u32 = 1;
@@ -36,7 +37,24 @@ struct Version {
 impl Predictor {
     /// Opens the model of a result folder.
     pub fn load(folder: &Path) -> Result<Self, Error> {
-        let stored = Stored::read(folder)?;
+        let folder = if folder.is_file() && folder.ends_with(FILE) {
+            folder.with_file_name("")
+        } else {
+            folder.into()
+        };
+        Self::open(&folder, |name| std::fs::read(folder.join(name)))
+    }
+
+    /// Opens the model of a result folder in memory.
+    pub fn from_folder(folder: &ResultFolder) -> Result<Self, Error> {
+        Self::open(Path::new("the result"), |name| {
+            folder.file(name).map(<[u8]>::to_vec).ok_or(ErrorKind::NotFound.into())
+        })
+    }
+
+    /// `read` gives the content of a file inside `folder`.
+    fn open(folder: &Path, read: impl Fn(&str) -> std::io::Result<Vec<u8>>) -> Result<Self, Error> {
+        let stored = Stored::parse(folder, read(FILE))?;
         let Some((column, levels)) = stored.by.clone() else {
             return Ok(Self { by: None, parts: vec![(Cell::Empty, stored.single(folder)?)] });
         };
@@ -44,8 +62,8 @@ impl Predictor {
             return Err(damaged(folder, "it lists no levels"));
         }
         let part = |(level, name): (Cell, String)| {
-            let folder = folder.join(name);
-            Ok((level, Stored::read(&folder)?.single(&folder)?))
+            let folder = folder.join(&name);
+            Ok((level, Stored::parse(&folder, read(&format!("{name}/{FILE}")))?.single(&folder)?))
         };
         Ok(Self {
             by: Some(column),
@@ -70,18 +88,16 @@ impl Stored {
         (FILE.into(), serde_json::to_vec(&stored).expect("models hold only plain data"))
     }
 
-    fn read(folder: &Path) -> Result<Self, Error> {
-        let path = if folder.is_file() && folder.ends_with(FILE) {
-            folder.into()
-        } else {
-            folder.join(FILE)
-        };
-        if !path.exists() {
-            let why =
-                format!("it has no {FILE}; name the folder that `fit -o` wrote, then the table");
-            return Err(Error::NotAModel { path: folder.into(), why });
-        }
-        let bytes = std::fs::read(&path).map_err(Error::reading(&path))?;
+    fn parse(folder: &Path, content: std::io::Result<Vec<u8>>) -> Result<Self, Error> {
+        let bytes = content.map_err(|cause| match cause.kind() {
+            ErrorKind::NotFound | ErrorKind::NotADirectory => {
+                let why = format!(
+                    "it has no {FILE}; name the folder that `fit -o` wrote, then the table"
+                );
+                Error::NotAModel { path: folder.into(), why }
+            }
+            _ => Error::reading(&folder.join(FILE))(cause),
+        })?;
         match serde_json::from_slice::<Self>(&bytes) {
             Ok(stored) if stored.format == FORMAT => Ok(stored),
             other => Err(match serde_json::from_slice::<Version>(&bytes) {

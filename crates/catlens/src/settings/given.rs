@@ -99,7 +99,7 @@ impl Given {
 }
 
 /// Parses the name of an enum's variant, as serde spells it.
-pub(super) fn named<T: DeserializeOwned>(text: &str) -> Result<T, serde::de::value::Error> {
+pub fn named<T: DeserializeOwned>(text: &str) -> Result<T, serde::de::value::Error> {
     T::deserialize(text.to_lowercase().into_deserializer())
 }
 

@@ -3,6 +3,7 @@
 mod given;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use catlens_learn::linear::{Rank, Search};
 use catlens_table::sheet::ReadOptions;
@@ -10,7 +11,9 @@ use catlens_table::{Request, SplitColumn, TargetKind, TemperatureUnit};
 use clap::Args;
 use serde::Serialize;
 
-pub use given::Given;
+pub use given::{Given, named};
+
+use crate::Frame;
 
 /// How files are read.
 #[derive(Debug, Clone, Default, PartialEq, Args, Serialize)]
@@ -26,6 +29,10 @@ pub struct FileSettings {
     /// Give a column another name, in every table that has it
     #[arg(long, value_name = "OLD=NEW")]
     pub rename: Vec<String>,
+    /// Tables in memory, which stand in for files of these names; see [`hold`](Self::hold).
+    #[arg(skip)]
+    #[serde(skip)]
+    pub held: Vec<(String, Arc<Frame>)>,
 }
 
 /// Which rows and columns make the dataset.
@@ -238,6 +245,20 @@ pub struct InspectSettings {
 }
 
 impl FileSettings {
+    /// Makes a table in memory readable as if it were a file, and returns the name to give for it.
+    ///
+    /// It is read as its CSV would be, with the header in row 1. A saved result holds a copy.
+    pub fn hold(&mut self, name: &str, frame: Frame) -> String {
+        self.held.push((name.into(), Arc::new(frame)));
+        name.into()
+    }
+
+    /// The position and content of the table in memory that has this name.
+    pub(crate) fn find(&self, name: &str) -> Option<(usize, &Frame)> {
+        let position = self.held.iter().position(|(held, _)| held == name)?;
+        Some((position, &self.held[position].1))
+    }
+
     /// `--header-row` applies to the `main` table only.
     pub(crate) fn options(&self, main: bool) -> ReadOptions {
         let decimal = self.decimal.as_deref().map(|mark| if mark == "comma" { ',' } else { '.' });

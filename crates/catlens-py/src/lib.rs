@@ -1,0 +1,25 @@
+//! `catlens._native`: each function converts its arguments, makes one call, and converts the result.
+
+mod commands;
+mod estimators;
+mod frames;
+mod work;
+
+#[pyo3::pymodule]
+mod _native {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::commands::{Fitted, fit, inspect, predict};
+    #[pymodule_export]
+    use crate::estimators::{Model, fit_equation, fit_trees};
+
+    #[pymodule_export]
+    const VERSION: &str = catlens::VERSION;
+
+    /// Runs the command line and returns its exit status.
+    #[pyfunction]
+    fn main(py: Python, arguments: Vec<std::ffi::OsString>) -> u8 {
+        py.detach(|| catlens_cli::run(arguments))
+    }
+}

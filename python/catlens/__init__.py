@@ -1,0 +1,54 @@
+"""What controls a catalyst's selectivity, how far to trust that, and what to try next.
+
+Each command of the `catlens` program is a function here, with its flags as keywords:
+
+    result = catlens.fit("results.xlsx", target="ee", join={"ligand": "ligands.csv"})
+    result.predict(candidates)
+
+The models are also scikit-learn estimators; see `catlens.estimators`.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from ._native import VERSION as __version__
+from .commands import fit, inspect, predict
+from .errors import (
+    CatlensError,
+    CatlensWarning,
+    FileError,
+    ModelError,
+    OutputError,
+    TableError,
+    UsageError,
+)
+from .results import FitResult, Inspection
+
+if TYPE_CHECKING:
+    from .estimators import BestSubsetRegressor as BestSubsetRegressor
+    from .estimators import EquationAverageRegressor as EquationAverageRegressor
+    from .estimators import ExtraTreesRegressor as ExtraTreesRegressor
+
+__all__ = [
+    "CatlensError",
+    "CatlensWarning",
+    "FileError",
+    "FitResult",
+    "Inspection",
+    "ModelError",
+    "OutputError",
+    "TableError",
+    "UsageError",
+    "__version__",
+    "fit",
+    "inspect",
+    "predict",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # scikit-learn is optional and slow to import, so the estimators load on first use.
+    if name in ("BestSubsetRegressor", "EquationAverageRegressor", "ExtraTreesRegressor"):
+        from . import estimators
+
+        return getattr(estimators, name)
+    raise AttributeError(f"module 'catlens' has no attribute {name!r}")

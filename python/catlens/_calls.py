@@ -1,0 +1,120 @@
+"""From keywords to the settings that Rust parses, and from its answers to Python's types."""
+
+import json
+import os
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from . import _native, _tables
+from ._progress import progress
+from ._tables import Columns, Frame, Table
+from .errors import CatlensWarning, TableError
+from .results import FitResult, Inspection
+
+# Warnings point past this module and the command, at the line that called it.
+CALLER = 3
+
+
+class Call:
+    """The arguments of one command, as the native module reads them."""
+
+    def __init__(self, keywords: dict[str, Any]) -> None:
+        self.config = keywords.pop("config")
+        self.progress: Callable[[str, int, int], None] | None = None
+        self.tables: list[tuple[str, Columns]] = []
+        self.library = _tables.library_of(keywords["table"])
+        target = keywords.get("target")
+        if target is not None and not isinstance(target, str | int):
+            keywords["table"], keywords["target"] = _with_target(keywords["table"], target)
+        given = ((name, value) for name, value in keywords.items() if value is not None)
+        self.given = [(name, self._texts(name, value)) for name, value in given]
+
+    def _texts(self, name: str, value: Any) -> list[str]:
+        """A keyword's value as the flags would give it."""
+        if name in ("table", "test"):
+            return [self._locate(value, f"<{name}>")]
+        if name == "join" and isinstance(value, Mapping):
+            keys = [key if isinstance(key, str) else ",".join(key) for key in value]
+            tables = zip(keys, value.values(), strict=True)
+            return [f"{key}={self._locate(table, f'<table for {key}>')}" for key, table in tables]
+        if isinstance(value, Mapping):
+            return [f"{key}={_text(item)}" for key, item in value.items()]
+        if isinstance(value, Iterable) and not isinstance(value, str):
+            return [_text(item) for item in value]
+        return [_text(value)]
+
+    def _locate(self, table: Table, name: str) -> str:
+        if isinstance(table, str | os.PathLike):
+            return _text(table)
+        self.tables.append((name, _tables.to_columns(table, name)))
+        return name
+
+
+def fit(keywords: dict[str, Any]) -> FitResult:
+    with _prepared(keywords) as call:
+        fitted, summary, levels = _native.fit(call)
+    tables = {level: dict(tables) for level, tables in levels}
+    result = FitResult(fitted, json.loads(summary), tables, call.library)
+    for level, why in result.summary.get("failures", {}).items():
+        warnings.warn(f"`{level}` was not fitted: {why}", CatlensWarning, CALLER)
+    return result
+
+
+def predict(keywords: dict[str, Any]) -> Frame:
+    is_in_memory = isinstance(keywords["result"], FitResult)
+    fitted = keywords.pop("result")._fitted if is_in_memory else None
+    quiet = keywords["quiet"]
+    with _prepared(keywords) as call:
+        columns, failed, notes = _native.predict(call, fitted)
+    if failed:
+        warnings.warn(f"rows not predicted: {failed}; `note` says why", CatlensWarning, CALLER)
+    for note in [] if quiet else notes:
+        warnings.warn(note, CatlensWarning, CALLER)
+    frame = _tables.to_frame(columns, call.library)
+    # With the table's own index, the predictions line up when assigned to it.
+    if call.library == "pandas" and len(frame) == len(keywords["table"]):
+        frame.index = keywords["table"].index.set_names([None] * keywords["table"].index.nlevels)
+    return frame
+
+
+def inspect(keywords: dict[str, Any]) -> Inspection:
+    with _prepared(keywords) as call:
+        found, columns = _native.inspect(call)
+    return Inspection(json.loads(found), _tables.to_frame(columns, call.library))
+
+
+@contextmanager
+def _prepared(keywords: dict[str, Any]) -> Iterator[Call]:
+    settings = dict(keywords)
+    with progress(settings.pop("quiet")) as draw:
+        call = Call(settings)
+        call.progress = draw
+        yield call
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, os.PathLike):
+        return os.fsdecode(value)
+    return str(value).lower() if type(value).__name__ in ("bool", "bool_") else str(value)
+
+
+def _with_target(table: Table, values: Any) -> tuple[dict[str, Any], str]:
+    """The table with `values` as a further column, and that column's name."""
+    if isinstance(table, str | os.PathLike):
+        raise TableError("with a file, `target` must be the name of a column")
+    columns = _tables.to_columns(table, "<table>")
+    named = dict(columns)
+    if len(named) < len(columns):
+        raise TableError("<table> has several columns of one name; give each its own")
+    if _tables.library_of(table) == _tables.library_of(values) == "pandas":
+        if not table.index.equals(values.index):
+            raise TableError("`target` and the table have different indexes; align them first")
+    name = str(getattr(values, "name", None) or "y")
+    while name in named:
+        name += " (target)"
+    column = _tables.to_column(values, "`target`")
+    if columns and len(column) != len(columns[0][1]):
+        raise TableError(f"the table has {len(columns[0][1])} rows, but `target` has {len(column)}")
+    return {**named, name: column}, name

@@ -1,0 +1,96 @@
+"""What the commands return."""
+
+import html
+from typing import Any
+
+from . import _native, _tables
+from ._tables import Columns, Frame, Path, Table
+
+
+class FitResult:
+    """What `fit` found. In a notebook it shows its report. It can be pickled.
+
+    Attributes:
+        summary: All findings, as in `summary.json`. With `by`, each level's are under `levels`.
+    """
+
+    def __init__(
+        self,
+        fitted: _native.Fitted,
+        summary: dict[str, Any],
+        tables: dict[str, dict[str, Columns]],
+        library: str,
+    ) -> None:
+        self.summary = summary
+        self._fitted = fitted
+        self._tables = tables
+        self._library = library
+
+    @property
+    def verdict(self) -> str:
+        """`predictive`, `weak` or `none`; with `by`, the worst level's."""
+        return str(self.summary["verdict"])
+
+    @property
+    def tables(self) -> dict[str, Frame]:
+        """The CSV tables of the result folder as frames: `training`, `models`, `equations`, ….
+
+        With `by`, the names are paths such as `R1/training`.
+        """
+        is_by_level = "by" in self.summary
+        return {
+            f"{level}/{name}" if is_by_level else name: _tables.to_frame(columns, self._library)
+            for level, tables in self._tables.items()
+            for name, columns in tables.items()
+        }
+
+    def predict(self, table: Table, **keywords: Any) -> Frame:
+        """Predict the rows of a table; the keywords are those of `catlens.predict`."""
+        from .commands import predict
+
+        return predict(self, table, **keywords)
+
+    def save(self, folder: Path) -> None:
+        """Write the result folder, as the command line does. It replaces only an earlier result."""
+        self._fitted.save(folder)
+
+    def __repr__(self) -> str:
+        levels = self.summary.get("levels", {"": self.summary})
+        return "\n\n".join(
+            "\n".join([f"{summary['target']} {level}".strip() + f": {summary['verdict']}"] + summary["answer"])
+            for level, summary in levels.items()
+        )
+
+    def _repr_html_(self) -> str:
+        # The frame keeps the report's styles and script apart from the notebook's. Its links lead
+        # to files that only a saved result has.
+        report = self._fitted.report().replace("</head>", "<style>a{display:none}</style></head>", 1)
+        style = "width:100%;height:42em;border:0;background:white"
+        return f'<div><iframe sandbox="allow-scripts" style="{style}" srcdoc="{html.escape(report)}"></iframe></div>'
+
+
+class Inspection:
+    """How a table is read.
+
+    Attributes:
+        summary: The header's row, the number of rows, the columns and the notes, as `--json` prints.
+        columns: A frame with each column's role.
+    """
+
+    def __init__(self, summary: dict[str, Any], columns: Frame) -> None:
+        self.summary = summary
+        self.columns = columns
+
+    def _sentences(self) -> list[str]:
+        opening = "{table}: header in row {header_row}, then {rows} rows, of which {rows_used} are used."
+        return [opening.format(**self.summary), *self.summary["notes"]]
+
+    def __repr__(self) -> str:
+        roles = (f"{column['name']}: {column['reason'] or column['role']}" for column in self.summary["columns"])
+        return "\n".join([*self._sentences(), *roles])
+
+    def _repr_html_(self) -> str:
+        if isinstance(self.columns, dict):
+            return f"<pre>{html.escape(repr(self))}</pre>"
+        paragraphs = "".join(f"<p>{html.escape(sentence)}</p>" for sentence in self._sentences())
+        return paragraphs + str(self.columns._repr_html_())
