@@ -91,9 +91,11 @@ pub fn predictions(predictions: &Predictions, output: Option<&Path>) -> String {
 
 pub fn predictions_json(predictions: &Predictions) -> serde_json::Value {
     let Predictions { frame, failed, outside_domain, notes } = predictions;
-    let record = |row: &Vec<Cell>| {
-        frame.header.iter().cloned().zip(row.iter().map(|cell| serde_json::json!(cell))).collect()
+    let value = |(name, cell): (&String, &Cell)| match cell {
+        Cell::Text(flag) if name == "in_domain" => (name.clone(), (&**flag == "true").into()),
+        cell => (name.clone(), serde_json::json!(cell)),
     };
+    let record = |row: &Vec<Cell>| frame.header.iter().zip(row).map(value).collect();
     let records: Vec<serde_json::Map<_, _>> = frame.rows.iter().map(record).collect();
     serde_json::json!({
         "rows": records.len(), "failed": failed, "outside_domain": outside_domain, "notes": notes, "predictions": records,

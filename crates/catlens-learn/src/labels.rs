@@ -11,12 +11,13 @@ use crate::{Context, Error, Groups, Learner, Matrix, Model, Target};
 /// The most levels, commonest first, whose combinations the trees see.
 const MOST_INDICATORS: usize = 100;
 /// Rounds of backfitting; the shrinkage makes it settle quickly.
-const ROUNDS: usize = 20;
+const ROUNDS: usize = 10;
 
 /// Predicts from labels alone: an effect for each level, then trees for their combinations.
 ///
 /// The matrix holds each label's level as a whole number. A level that training did not see has no
-/// effect. Effects are shrunk as if each level had one more row, at the mean.
+/// effect. Effects are shrunk as in a random-effects model: as if each level had (1 − ρ)/ρ more rows
+/// at the mean, where ρ is the intraclass correlation of what the other labels leave.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct LabelsOnly;
 
@@ -52,12 +53,16 @@ impl Learner<Matrix> for LabelsOnly {
         let mut effects: Vec<Vec<f64>> = codes.iter().map(|c| vec![0.0; highest(c) + 1]).collect();
 
         for label in (0..levels.len()).cycle().take(ROUNDS * levels.len()) {
+            let effect_of = |row: usize| effects[label][codes[label][row] as usize];
+            let left: Vec<f64> = (0..rows.len()).map(|row| rest[row] + effect_of(row)).collect();
+            let alike = levels[label].intraclass_correlation(&left).clamp(0.01, 0.99);
+            let prior = typical_weight * (1.0 - alike) / alike;
             for members in levels[label].members() {
                 let effect = &mut effects[label][codes[label][members[0]] as usize];
                 let total: f64 = members.iter().map(|&row| weights[row]).sum();
                 let sum: f64 =
                     members.iter().map(|&row| weights[row] * (rest[row] + *effect)).sum();
-                let change = sum / (total + typical_weight) - *effect;
+                let change = sum / (total + prior) - *effect;
                 members.iter().for_each(|&row| rest[row] -= change);
                 *effect += change;
             }

@@ -41,6 +41,9 @@ pub struct TreeParameters {
     min_leaf: usize,
 }
 
+/// The columns that a term multiplies, and its coefficient.
+type Term = (Vec<usize>, f64);
+
 /// A fitted model.
 #[pyclass(frozen, module = "catlens._native")]
 pub struct Model {
@@ -217,7 +220,7 @@ impl Model {
     }
 
     /// The intercept, then each term's columns and coefficient; `None` unless it is an equation.
-    fn equation(&self) -> Option<(f64, Vec<(Vec<usize>, f64)>)> {
+    fn equation(&self) -> Option<(f64, Vec<Term>)> {
         let Fitted::Equation(equation) = &self.fitted else { return None };
         let columns =
             |Factors(first, second)| [Some(first), second].into_iter().flatten().collect();

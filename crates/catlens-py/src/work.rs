@@ -57,7 +57,9 @@ pub fn exception(error: Error) -> PyErr {
     match error {
         _ if error.is_usage() => UsageError::new_err(message),
         Error::File(_) | Error::System { action: "read", .. } => FileError::new_err(message),
-        Error::Table(_) | Error::LacksColumns { .. } => TableError::new_err(message),
+        Error::Table(_) | Error::LacksColumns { .. } | Error::EveryLevel { .. } => {
+            TableError::new_err(message)
+        }
         Error::Usage(_) | Error::Learning(_) | Error::NotAModel { .. } => {
             ModelError::new_err(message)
         }

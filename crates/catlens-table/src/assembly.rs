@@ -43,6 +43,7 @@ impl Assembled {
     ) -> Result<Self, Error> {
         let mut assembly = Assembly { renames, ..Assembly::default() };
         assembly.rename(&mut results);
+        results.fill_labels_down();
         for text in extracts {
             let extract = Extract::parse(text)?;
             extract.check(&results)?;
@@ -103,6 +104,7 @@ impl Assembly {
         lookups: Vec<(String, Table)>,
     ) -> Result<Vec<Option<String>>, Error> {
         self.rename(table);
+        table.fill_labels_down();
         self.extracts.iter().for_each(|extract| extract.apply(table));
         let mut found: HashMap<String, Vec<bool>> = HashMap::new();
         for (keys, mut lookup) in lookups {

@@ -4,11 +4,11 @@ use catlens_learn::statistics::pick;
 use catlens_learn::{Groups, Matrix};
 
 use crate::request::{Resolved, says_test};
-use crate::roles::{self, Role};
+use crate::roles::{self, Reason, Role};
 use crate::sieve::Sieve;
 use crate::{
     Assembled, Cell, Descriptor, Error, Failures, Label, Modelled, Reading, Request, Response,
-    Schema, Table, TargetKind, Temperature, TemperatureUnit,
+    Schema, Table, TargetKind, Temperature,
 };
 
 /// The most levels that one label may give 0/1 descriptors for.
@@ -133,9 +133,11 @@ impl Assembled {
         schema.labels =
             labels.iter().map(|&at| Label::new(&table.columns[at], &rows, &numbers)).collect();
         if schema.descriptors.is_empty() && schema.labels.is_empty() {
-            return Err(Error::NothingToLearnFrom { table: table.origin.source.clone() });
+            let notes = numbers_set_aside(table, &roles, &rows);
+            return Err(Error::NothingToLearnFrom { table: table.origin.source.clone(), notes });
         }
         notes.extend(schema.response.interpretations(column, &rows));
+        notes.extend(numbers_set_aside(table, &roles, &rows));
 
         let in_test = |at: usize| {
             rows.iter().map(|&row| says_test(&table.columns[at].cells[row]) == Some(true)).collect()
@@ -223,18 +225,18 @@ fn descriptors(
     Ok(descriptors)
 }
 
-/// One descriptor for each set of three or more that split the rows into the same blocks, where no
+/// One descriptor for each set of two or more that split the rows into the same blocks, where no
 /// label does: a component whose name was left out of the table.
 ///
-/// There must be ten blocks, and none with over a quarter of the rows: descriptors that are zero
+/// There must be four blocks, and none with over a third of the rows: descriptors that are zero
 /// in the same rows are not a component.
 fn hidden_labels(descriptors: &Matrix, labels: Vec<Groups>) -> Vec<usize> {
     let (rows, twins) = (descriptors.rows(), Groups::of_identical_rows(descriptors));
     let blocks = |&column: &usize| {
         let values = descriptors.column(column);
         let is_component = |blocks: &Groups| {
-            (10..=rows / 2).contains(&blocks.count())
-                && blocks.members().iter().all(|block| 4 * block.len() <= rows)
+            (4..=rows / 2).contains(&blocks.count())
+                && blocks.members().iter().all(|block| 3 * block.len() <= rows)
                 && *blocks != twins
                 && labels.iter().all(|label| label.intraclass_correlation(values) < 0.95)
         };
@@ -243,7 +245,7 @@ fn hidden_labels(descriptors: &Matrix, labels: Vec<Groups>) -> Vec<usize> {
     let columns: Vec<usize> = (0..descriptors.columns()).collect();
     let blocks: Vec<Option<Groups>> = columns.iter().map(blocks).collect();
     let alike = Groups::by(&blocks);
-    let sets = alike.members().iter().filter(|set| set.len() >= 3 && blocks[set[0]].is_some());
+    let sets = alike.members().iter().filter(|set| set.len() >= 2 && blocks[set[0]].is_some());
     sets.map(|set| set[0]).take(4).collect()
 }
 
@@ -261,7 +263,7 @@ fn guesses(schema: &Schema, request: &Request, asked: &Resolved, table: &Table) 
         if request.target_kind.is_none() { "; --target-kind changes that" } else { "" },
     )];
     if let Some(Temperature::Column { name, unit }) = &schema.temperature {
-        let unit = if *unit == TemperatureUnit::Kelvin { "K" } else { "°C" };
+        let unit = unit.symbol();
         notes.push(format!(
             "`{name}` is the temperature, in {unit} unless a cell says otherwise; `rt` is 25 °C."
         ));
@@ -273,4 +275,27 @@ fn guesses(schema: &Schema, request: &Request, asked: &Resolved, table: &Table) 
         ));
     }
     notes
+}
+
+/// Names the columns of numbers that could be mistaken for descriptors and are not.
+fn numbers_set_aside(table: &Table, roles: &[Role], rows: &[usize]) -> Vec<String> {
+    const NAMED: usize = 4;
+    let reasons = [Reason::Response, Reason::CopyOfTarget, Reason::Bookkeeping, Reason::OwnNumbers];
+    let sentence = |role: Role| {
+        let columns = table
+            .columns
+            .iter()
+            .zip(roles)
+            .filter(|&(column, has)| *has == role && column.is_numeric(rows));
+        let names: Vec<&str> = columns.map(|(column, _)| column.name.as_str()).collect();
+        let more = names
+            .get(NAMED..)
+            .filter(|more| !more.is_empty())
+            .map_or(String::new(), |more| format!(" and {} more", more.len()));
+        let named = names[..names.len().min(NAMED)].join("`, `");
+        (!names.is_empty()).then(|| {
+            format!("Not used as descriptors unless --use names them: `{named}`{more} ({role}).")
+        })
+    };
+    reasons.into_iter().map(Role::SetAside).filter_map(sentence).collect()
 }

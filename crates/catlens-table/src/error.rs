@@ -23,13 +23,13 @@ pub enum Error {
     BadCell { place: Place, column: String, text: String, expected: &'static str },
 
     #[error(
-        "{table}: every value of `{column}` lies between −1 and 1, so it may be a fraction; \
+        "{table}: the numbers in `{column}` lie between −1 and 1, so they may be fractions; \
          pass --target-kind ee-fraction if 0.95 means 95 %, or --target-kind ee if it means 0.95 %"
     )]
     FractionOrPercent { table: String, column: String },
 
     #[error(
-        "{table}: every value of `{column}` lies between 50 and 100; pass --target-kind \
+        "{table}: the numbers in `{column}` look like shares of the major isomer; pass --target-kind \
          percent-major if 95 means 95:5, or --target-kind er if it means 95:1"
     )]
     ShareOrRatio { table: String, column: String },
@@ -57,7 +57,7 @@ pub enum Error {
          join on more keys, or leave the column out with --take",
         Place::letters(.second.position), .second.line
     )]
-    ConflictingKeys { key: String, column: String, first: Place, second: Place },
+    ConflictingKeys { key: String, column: String, first: Box<Place>, second: Place },
 
     #[error("{table}: no row of `{column}` {what}; it holds values such as `{example}`")]
     NoMatch { table: String, column: String, what: String, example: String },
@@ -75,9 +75,10 @@ pub enum Error {
 
     #[error(
         "{table} has neither descriptors nor repeated labels to learn from; add a table of \
-         descriptors with --join, or see each column's role with `catlens inspect`"
+         descriptors with --join, or see each column's role with `catlens inspect`{}",
+        .notes.iter().flat_map(|note| ["\n", note]).collect::<String>()
     )]
-    NothingToLearnFrom { table: String },
+    NothingToLearnFrom { table: String, notes: Vec<String> },
 
     #[error("`{column}` cannot be {role}: {why}")]
     WrongRole { column: String, role: &'static str, why: String },

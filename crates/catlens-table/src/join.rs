@@ -59,7 +59,7 @@ impl Join {
     }
 
     /// The name that a column of the look-up table has once joined.
-    pub(crate) fn joined_name(&self, name: &str) -> String {
+    pub fn joined_name(&self, name: &str) -> String {
         match self.shared_names.iter().any(|shared| shared == name) {
             true => format!("{}.{name}", self.keys[0].0),
             false => name.to_owned(),
@@ -150,7 +150,7 @@ impl Join {
                 return Err(Error::ConflictingKeys {
                     key: describe(keys, other),
                     column: column.name.clone(),
-                    first: column.place(rows[0]),
+                    first: Box::new(column.place(rows[0])),
                     second: column.place(other),
                 });
             }

@@ -2,7 +2,12 @@
 
 use catlens_learn::Groups;
 
+use crate::typed::Typed;
+use crate::vocabulary::Words;
 use crate::{Cell, Column, Table};
+
+/// Ways of writing "as above".
+const DITTO: [&str; 6] = ["\"", "''", "〃", "”", "„", "ditto"];
 
 impl Cell {
     /// Text that is equal for equal labels. Numbers agree to 12 digits, whatever their spelling.
@@ -11,13 +16,48 @@ impl Cell {
             Self::Empty => String::new(),
             Self::Number(number) if number.fract() == 0.0 => (number + 0.0).to_string(),
             Self::Number(number) => format!("{number:.11e}"),
-            Self::Text(text) if keep_case => text.to_string(),
+            // Carbon monoxide is not cobalt.
+            Self::Text(text) if keep_case || &**text == "CO" => text.to_string(),
             Self::Text(text) => text.to_lowercase(),
         }
     }
 }
 
 impl Table {
+    /// Repeats labels downward over ditto marks, and in a column that names each block of rows once.
+    pub(crate) fn fill_labels_down(&mut self) {
+        let is_ditto = |cell: &Cell| matches!(cell, Cell::Text(text) if DITTO.contains(&&**text));
+        for column in self
+            .columns
+            .iter_mut()
+            .filter(|column| matches!(column.cells.first(), Some(Cell::Text(_))))
+        {
+            let blocks: Vec<&[Cell]> =
+                column.cells.chunk_by(|_, next| *next == Cell::Empty).collect();
+            let heads_blocks = blocks.len() >= 3
+                && blocks.iter().all(|block| {
+                    block.len() > 1
+                        && matches!(block[0], Cell::Text(_))
+                        && Typed::of(&block[0]).is_none()
+                })
+                && Groups::by(blocks.iter().map(|block| block[0].key(true))).count()
+                    == blocks.len()
+                && !Words::of(&column.name).is_remark();
+            let repeats = |cell: &Cell| is_ditto(cell) || heads_blocks && *cell == Cell::Empty;
+            if column.cells.iter().any(repeats) {
+                for row in 1..column.cells.len() {
+                    if repeats(&column.cells[row]) {
+                        column.cells[row] = column.cells[row - 1].clone();
+                    }
+                }
+                self.notes.push(format!(
+                    "In `{}`, each name also stands for the blanks or ditto marks below it.",
+                    column.name
+                ));
+            }
+        }
+    }
+
     /// The rows in which a column has this label; `None` if there is no such column.
     pub fn rows_with(&self, column: &str, level: &Cell) -> Option<Vec<usize>> {
         let has = self.columns[self.position(column)?].has_level(level);
@@ -67,10 +107,30 @@ impl Column {
             .unwrap_or_default()
     }
 
-    /// Whether most of the values in `rows` are numbers.
+    /// Whether `rows` hold measurements: mostly numbers, or decimals among anything else.
+    ///
+    /// A decimal with a mark, such as `5.59*` or `(0.3)`, counts, so that it is reported as a bad cell.
     pub fn is_numeric(&self, rows: &[usize]) -> bool {
-        let present = rows.iter().map(|&row| &self.cells[row]).filter(|cell| !cell.is_missing());
-        present.map(|cell| if cell.number().is_some() { 1 } else { -1 }).sum::<i64>() > 0
+        let (mut numbers, mut decimals, mut present) = (0, 0, 0);
+        for cell in rows.iter().map(|&row| &self.cells[row]).filter(|cell| !cell.is_missing()) {
+            let number = match cell {
+                Cell::Text(text) => text
+                    .trim_matches(|c: char| !c.is_alphanumeric())
+                    .parse()
+                    .ok()
+                    .filter(|_| text.contains('.')),
+                cell => cell.number(),
+            };
+            present += 1;
+            numbers += usize::from(number.is_some());
+            decimals += usize::from(number.is_some_and(|number: f64| number.fract() != 0.0));
+        }
+        2 * numbers > present || 5 * decimals > present
+    }
+
+    /// Whether any of `rows` holds a number that is not whole.
+    pub(crate) fn has_decimals(&self, rows: &[usize]) -> bool {
+        rows.iter().filter_map(|&row| self.cells[row].number()).any(|number| number.fract() != 0.0)
     }
 
     /// The numbers in `rows`, with NaN for anything else.

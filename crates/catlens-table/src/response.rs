@@ -1,7 +1,9 @@
 //! The target: what kind of result it is, and the scale on which it is modelled.
 
+use std::ops::RangeInclusive;
+
 use catlens_chem::{KcalPerMol, Kelvin, Selectivity};
-use catlens_learn::statistics::range;
+use catlens_learn::statistics::{range, varies};
 use serde::{Deserialize, Serialize};
 
 use crate::typed::{Typed, Value};
@@ -27,6 +29,8 @@ pub enum TargetKind {
     DdgKj,
     /// A yield or conversion, in percent.
     Yield,
+    /// A yield as a fraction of 1.
+    YieldFraction,
     /// Any other number.
     Plain,
 }
@@ -60,20 +64,22 @@ impl TargetKind {
     /// Guesses from the name and the cells; fails where two readings are both likely.
     pub(crate) fn guess(column: &Column, rows: &[usize]) -> Result<Self, Error> {
         let values = rows.iter().filter_map(|&row| Some(Typed::of(&column.cells[row])?.value));
-        let has_parts = values.clone().any(|value| matches!(value, Value::Parts(..)));
-        let numbers =
-            values.filter_map(
-                |value| if let Value::Number(number) = value { Some(number) } else { None },
-            );
-        let (lowest, highest) = range(&numbers.collect::<Vec<_>>());
-        let within = |low, high| !has_parts && lowest < highest && low <= lowest && highest <= high;
+        let has_ratios =
+            values.into_iter().any(|value| matches!(value, Value::Parts(a, b) if a != b));
         let (table, name) = (column.origin.source.clone(), column.name.clone());
-        let words = Words::of(&name);
-        match words.kind() {
-            Self::Ee if within(-1.0, 1.0) => Err(Error::FractionOrPercent { table, column: name }),
-            Self::Er if within(50.0, 100.0) => Err(Error::ShareOrRatio { table, column: name }),
-            Self::Ddg if words.has(&["kj", "kjmol"]) => Ok(Self::DdgKj),
-            Self::Plain if has_parts => Ok(Self::Er),
+        let mostly = |range| is_mostly_within(column, rows, range);
+        match Words::of(&name).kind() {
+            Self::Ee if mostly(-1.0..=1.0) => Err(Error::FractionOrPercent { table, column: name }),
+            Self::Er if mostly(50.0..=100.0) || mostly(0.5..=1.0) => {
+                Err(Error::ShareOrRatio { table, column: name })
+            }
+            Self::Yield
+                if rows.iter().filter_map(|&row| column.cells[row].number()).all(|n| n <= 1.0)
+                    && mostly(0.0..=1.0) =>
+            {
+                Ok(Self::YieldFraction)
+            }
+            Self::Plain if has_ratios => Ok(Self::Er),
             kind => Ok(kind),
         }
     }
@@ -89,7 +95,7 @@ impl TargetKind {
             Self::DdgKj => {
                 Selectivity::from_barrier_gap(KcalPerMol::from_kilojoules(value), temperature)
             }
-            Self::Yield | Self::Plain => return None,
+            Self::Yield | Self::YieldFraction | Self::Plain => return None,
         })
     }
 
@@ -102,7 +108,7 @@ impl TargetKind {
             Self::PercentMajor => selectivity.share(),
             Self::Ddg => selectivity.barrier_gap(temperature).0,
             Self::DdgKj => selectivity.barrier_gap(temperature).kilojoules(),
-            Self::Yield | Self::Plain => return None,
+            Self::Yield | Self::YieldFraction | Self::Plain => return None,
         })
     }
 
@@ -113,7 +119,7 @@ impl TargetKind {
             Self::PercentMajor | Self::Yield => "%",
             Self::Ddg => "kcal/mol",
             Self::DdgKj => "kJ/mol",
-            Self::EeFraction | Self::Er | Self::Plain => "",
+            Self::EeFraction | Self::YieldFraction | Self::Er | Self::Plain => "",
         }
     }
 
@@ -127,6 +133,7 @@ impl TargetKind {
             Self::Ddg => "ΔΔG‡ in kcal/mol",
             Self::DdgKj => "ΔΔG‡ in kJ/mol",
             Self::Yield => "a yield in percent",
+            Self::YieldFraction => "a yield as a fraction",
             Self::Plain => "a plain number",
         }
     }
@@ -165,12 +172,36 @@ impl TargetKind {
             Self::Ddg | Self::DdgKj => {
                 "an energy; write a number, or n.d. for no result (a ratio needs --temperature)"
             }
-            Self::Yield | Self::Plain => "a number; correct the cell, or write n.d. for no result",
+            Self::Yield | Self::YieldFraction | Self::Plain => {
+                "a number; correct the cell, or write n.d. for no result"
+            }
         }
     }
 }
 
+/// Whether four in five of the plain numbers, which must differ, lie in a range. A stray `>99`
+/// among fractions does not make them percentages.
+fn is_mostly_within(column: &Column, rows: &[usize], range: RangeInclusive<f64>) -> bool {
+    let numbers: Vec<f64> = rows.iter().filter_map(|&row| column.cells[row].number()).collect();
+    varies(&numbers)
+        && 5 * numbers.iter().filter(|number| range.contains(number)).count() >= 4 * numbers.len()
+}
+
 impl Response {
+    /// Fails if another table's target looks like fractions, where this one is in percent.
+    pub fn check_unit(&self, column: &Column) -> Result<(), Error> {
+        let rows: Vec<usize> = (0..column.cells.len()).collect();
+        let is_fraction =
+            |&row: &usize| column.cells[row].number().is_some_and(|number| number.fract() != 0.0);
+        let in_percent =
+            matches!(self.kind, TargetKind::Ee | TargetKind::Yield | TargetKind::PercentMajor);
+        match rows.iter().copied().find(is_fraction) {
+            Some(row) if in_percent && is_mostly_within(column, &rows, -1.0..=1.0) => Err(column
+                .bad_cell(row, "in percent, as the training rows are; multiply the column by 100")),
+            _ => Ok(()),
+        }
+    }
+
     pub(crate) fn new(
         column: &str,
         kind: TargetKind,
@@ -178,9 +209,11 @@ impl Response {
         has_temperature: bool,
     ) -> Self {
         let modelled = match kind {
-            TargetKind::Ddg | TargetKind::DdgKj | TargetKind::Yield | TargetKind::Plain => {
-                Modelled::AsMeasured
-            }
+            TargetKind::Ddg
+            | TargetKind::DdgKj
+            | TargetKind::Yield
+            | TargetKind::YieldFraction
+            | TargetKind::Plain => Modelled::AsMeasured,
             _ if has_temperature => Modelled::BarrierGap,
             TargetKind::Er => Modelled::LogRatio,
             _ => Modelled::AsMeasured,
@@ -199,7 +232,7 @@ impl Response {
         let bad = || column.bad_cell(row, kind.expected());
         let typed = Typed::of(&column.cells[row]).ok_or_else(bad)?;
         let value = match (typed.value, kind) {
-            (Value::NoProduct, TargetKind::Yield) => 0.0,
+            (Value::NoProduct, TargetKind::Yield | TargetKind::YieldFraction) => 0.0,
             (Value::Missing | Value::NoProduct, _) => return Ok(f64::NAN),
             (Value::Number(number), _) => number,
             (Value::Parts(a, b), TargetKind::Ee) => 100.0 * (a - b) / (a + b),
@@ -250,6 +283,7 @@ impl Response {
             (Modelled::AsMeasured, TargetKind::PercentMajor | TargetKind::Yield) => {
                 (&[0.0], Some(100.0))
             }
+            (_, TargetKind::YieldFraction) => (&[0.0], Some(1.0)),
             (_, TargetKind::Ee | TargetKind::EeFraction) => (&[0.0], None),
             _ if self.absolute => (&[0.0], None),
             _ => (&[], None),
@@ -295,7 +329,7 @@ impl Response {
             note(&|typed| typed.value == Value::NoProduct, "read as a yield of 0"),
             note(
                 &|typed| typed.is_s.is_some() && !self.absolute,
-                "(R) counts as positive and (S) as negative; --absolute drops the sign",
+                "(R) and (+) count as positive, (S) and (−) as negative; --absolute drops the sign",
             ),
             note(&|typed| converted && is_pure(typed), "a single isomer is converted as 99.9 % ee"),
         ];

@@ -1,5 +1,7 @@
 //! Temperatures as typed: `70`, `-78 °C`, `298 K`, `rt`.
 
+use std::cmp::Reverse;
+
 use catlens_chem::Kelvin;
 use catlens_learn::statistics::range;
 use serde::{Deserialize, Serialize};
@@ -10,6 +12,8 @@ use crate::{Cell, Column, Error, Table};
 /// Bare numbers below this are in °C, and above the next in K. Between them both are in use.
 const SURELY_CELSIUS: f64 = 170.0;
 const SURELY_KELVIN: f64 = 230.0;
+/// Liquid nitrogen. Anything colder is a number in the wrong unit.
+const COLDEST: f64 = 77.0;
 
 /// The unit of temperatures typed without one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,6 +24,9 @@ pub enum TemperatureUnit {
     /// Kelvin.
     #[serde(rename = "K", alias = "k")]
     Kelvin,
+    /// Degrees Fahrenheit.
+    #[serde(rename = "F", alias = "f")]
+    Fahrenheit,
 }
 
 /// Where each row's temperature comes from.
@@ -37,6 +44,16 @@ pub enum Temperature {
     },
 }
 
+impl TemperatureUnit {
+    pub(crate) fn symbol(self) -> &'static str {
+        match self {
+            Self::Celsius => "°C",
+            Self::Kelvin => "K",
+            Self::Fahrenheit => "°F",
+        }
+    }
+}
+
 impl Temperature {
     /// Resolves `--temperature`: a column, a value, or `none`. Without it, a column named as one.
     pub fn find(
@@ -51,12 +68,15 @@ impl Temperature {
                 return Ok(Some(Self::Fixed(Self::value(text, unit)?)));
             }
             Some(name) => Some(table.column(name)?),
-            None => (table.columns.iter().enumerate())
-                .find(|(at, column)| {
-                    !ignored(*at) && Words::of(&column.name).is_temperature(&column.name)
-                })
-                .map(|(_, column)| column)
-                .filter(|column| column.cells.iter().any(|cell| !cell.is_missing())),
+            None => {
+                let usable = table.columns.iter().enumerate().filter(|&(at, _)| !ignored(at));
+                let sureness =
+                    |column: &Column| Words::of(&column.name).as_temperature(&column.name);
+                let named = usable.map(|(_, column)| column).filter(|column| sureness(column) > 0);
+                named
+                    .filter(|column| column.cells.iter().any(|cell| !cell.is_missing()))
+                    .min_by_key(|column| Reverse(sureness(column)))
+            }
         };
         let Some(column) = column else { return Ok(None) };
         let unit = unit.or_else(|| unit_of(column)).ok_or_else(|| Error::TemperatureUnit {
@@ -64,6 +84,19 @@ impl Temperature {
             column: column.name.clone(),
         })?;
         Ok(Some(Self::Column { name: column.name.clone(), unit }))
+    }
+
+    /// Where a new table has what this was in the fit: the column of that name, in the unit that its
+    /// own numbers show, or else any column named as a temperature.
+    pub fn again(&self, table: &Table) -> Result<Option<Self>, Error> {
+        let Self::Column { name, unit } = self else { return Ok(Some(self.clone())) };
+        match table.position(name) {
+            Some(at) => Ok(Some(Self::Column {
+                name: name.clone(),
+                unit: unit_of(&table.columns[at]).unwrap_or(*unit),
+            })),
+            None => Self::find(table, None, None, |_| false),
+        }
     }
 
     /// One temperature, as given to `--temperature`.
@@ -74,7 +107,7 @@ impl Temperature {
         typed(text).and_then(kelvin).ok_or_else(|| Error::Syntax {
             flag: "--temperature",
             text: text.into(),
-            form: "a column's name, or a value such as 70C, 195K or rt",
+            form: "a column's name, or a value with its unit, such as 70C, 195K or rt",
         })
     }
 
@@ -98,7 +131,7 @@ impl Temperature {
             kelvin.ok_or_else(|| {
                 column.bad_cell(
                     row,
-                    "a temperature; write one value, such as 70, -78 °C, 298 K or rt",
+                    "a temperature; write one value, such as 70, -78 °C, 298 K or rt; check the unit; or pass --temperature none",
                 )
             })
         };
@@ -111,6 +144,8 @@ fn unit_of(column: &Column) -> Option<TemperatureUnit> {
     let words = Words::of(&column.name);
     if words.has(&["k", "kelvin"]) {
         Some(TemperatureUnit::Kelvin)
+    } else if words.has(&["f"]) {
+        Some(TemperatureUnit::Fahrenheit)
     } else if words.has(&["c", "oc", "ºc", "degc", "celsius"]) {
         Some(TemperatureUnit::Celsius)
     } else {
@@ -131,8 +166,9 @@ fn in_kelvin(number: f64, unit: TemperatureUnit) -> Option<Kelvin> {
     let kelvin = match unit {
         TemperatureUnit::Celsius => Kelvin::from_celsius(number),
         TemperatureUnit::Kelvin => Kelvin(number),
+        TemperatureUnit::Fahrenheit => Kelvin::from_celsius((number - 32.0) / 1.8),
     };
-    (kelvin.0 > 0.0 && kelvin.0.is_finite()).then_some(kelvin)
+    (kelvin.0 >= COLDEST && kelvin.0.is_finite()).then_some(kelvin)
 }
 
 /// The number in `text`, and its unit if it has one.
@@ -147,6 +183,7 @@ fn typed(text: &str) -> Option<(f64, Option<TemperatureUnit>)> {
         "" => None,
         "c" | "oc" | "degc" => Some(TemperatureUnit::Celsius),
         "k" => Some(TemperatureUnit::Kelvin),
+        "f" => Some(TemperatureUnit::Fahrenheit),
         _ => return None,
     };
     Some((number.parse().ok()?, unit))

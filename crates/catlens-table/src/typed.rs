@@ -22,6 +22,18 @@ pub(crate) enum Value {
     Parts(f64, f64),
 }
 
+/// Ways of naming the major enantiomer, each with whether it counts as negative.
+const SENSES: [(&str, bool); 8] = [
+    ("(r)", false),
+    ("(r,r)", false),
+    ("(+)", false),
+    ("r", false),
+    ("(s)", true),
+    ("(s,s)", true),
+    ("(-)", true),
+    ("s", true),
+];
+
 impl Typed {
     /// `None` if the cell is not a result.
     pub fn of(cell: &Cell) -> Option<Self> {
@@ -37,11 +49,25 @@ impl Typed {
             "nr" | "noreaction" | "noproduct" | "trace" | "traces" => {
                 return plain(Value::NoProduct);
             }
+            "quant" | "quantitative" => return plain(Value::Number(100.0)),
             _ => {}
         }
-        let is_s =
-            ["(r)", "(s)"].iter().position(|end| text.ends_with(end)).map(|which| which == 1);
-        let text = if is_s.is_some() { &text[..text.len() - 3] } else { &text };
+        // A footnote's mark and an uncertainty say nothing about the value.
+        let text = text
+            .split(['[', '±'])
+            .next()
+            .unwrap_or("")
+            .trim_end_matches(['*', '†', 'ᵃ', 'ᵇ', 'ᶜ', 'ᵈ']);
+        let without = |&(mark, is_s): &(&str, bool)| {
+            let after = || text.strip_prefix(mark).map(|rest| rest.trim_start_matches('-'));
+            Some((
+                text.strip_suffix(mark)
+                    .filter(|rest| mark.len() > 1 || !rest.ends_with(char::is_alphabetic))
+                    .or_else(after)?,
+                Some(is_s),
+            ))
+        };
+        let (text, is_s) = SENSES.iter().find_map(without).unwrap_or((text, None));
         let text = ["ee", "de", "er", "dr", "%"]
             .iter()
             .fold(text, |t, unit| t.strip_suffix(unit).unwrap_or(t));
@@ -52,6 +78,10 @@ impl Typed {
         let value = match text.split_once([':', '/']) {
             None => Value::Number(number(text)?),
             Some((first, second)) => match (number(first)?, number(second)?) {
+                // Between other numbers, a slash as likely parts two runs.
+                (a, b) if text.contains('/') && a.min(b) != 1.0 && (a + b - 100.0).abs() > 1.0 => {
+                    return None;
+                }
                 (a, b) if a >= 0.0 && b >= 0.0 && (a + b).is_normal() => Value::Parts(a, b),
                 _ => return None,
             },
@@ -77,6 +107,10 @@ mod tests {
             ("n.d.", Some(Value::Missing)),
             ("-", Some(Value::Missing)),
             ("n.r.", Some(Value::NoProduct)),
+            ("(S)-92 ± 1", Some(Value::Number(92.0))),
+            ("92 R[b]", Some(Value::Number(92.0))),
+            ("97/3", Some(Value::Parts(97.0, 3.0))),
+            ("85/90", None),
             ("0:0", None),
             ("90-95", None),
             ("80:15:5", None),

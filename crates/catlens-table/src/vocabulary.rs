@@ -8,6 +8,15 @@ pub(crate) struct Words(Vec<String>);
 /// Things that chemists number, so that a column of whole numbers named so holds labels.
 const NUMBERED: &[&str] = &[
     "batch",
+    "cat",
+    "cmpd",
+    "eln",
+    "lig",
+    "lot",
+    "rep",
+    "replicate",
+    "serial",
+    "sr",
     "catalyst",
     "compound",
     "entry",
@@ -30,11 +39,17 @@ const NUMBER: &[&str] = &["", "code", "idx", "index", "no", "nr", "num", "number
 
 impl Words {
     pub fn of(name: &str) -> Self {
-        let name = name.replace(['Δ', '∆'], "d").to_lowercase().replace('%', " % ");
-        // `e.e.`, `e.r.` and `d.r.` are one word each.
-        let name = ["e.e", "e.r", "d.r", "r.r"]
-            .iter()
-            .fold(name, |n, w| n.replace(w, &w.replace('.', "")));
+        // Words also end where a capital follows a small letter, or a digit a letter.
+        let (name, mut spaced) = (name.replace(['Δ', '∆'], "d"), String::new());
+        for (previous, next) in [' '].into_iter().chain(name.chars()).zip(name.chars()) {
+            let is_new = previous.is_lowercase() && next.is_uppercase()
+                || previous.is_alphabetic() && next.is_ascii_digit();
+            spaced.extend(is_new.then_some(' ').into_iter().chain([next]));
+        }
+        let mut name = spaced.to_lowercase().replace('%', " % ").replace('℃', " c");
+        for dotted in ["e.e", "d.e", "e.r", "d.r", "r.r"] {
+            name = name.replace(dotted, &dotted.replace('.', ""));
+        }
         let words = name.split(|c: char| !c.is_alphanumeric() && c != '%');
         Self(words.filter(|word| !word.is_empty()).map(str::to_owned).collect())
     }
@@ -51,18 +66,26 @@ impl Words {
     /// The kind of result that the name announces.
     pub fn kind(&self) -> TargetKind {
         let joined = self.0.concat();
-        let is_selectivity = joined.contains("selectivity") || self.has(&["z", "e", "major"]);
+        let is_share = self.has(&["%", "percent"])
+            && (joined.contains("selectivity") || self.is_only(&["z", "e", "major", "minor"]));
         if joined.contains("ddg") || joined.contains("deltadeltag") {
-            TargetKind::Ddg
-        } else if self.has(&["ln", "log", "log10", "logit"]) {
+            match self.has(&["cal", "j", "hartree", "au", "ev", "rt"]) {
+                _ if joined.contains("kj") => TargetKind::DdgKj,
+                true if !joined.contains("kcal") => TargetKind::Plain,
+                _ => TargetKind::Ddg,
+            }
+        } else if self.has(&["ln", "log", "logit"]) {
             TargetKind::Plain
-        } else if self.has(&["ee"]) || joined.contains("ericexcess") || self.is(&["de %", "% de"]) {
+        } else if self.has(&["ee"]) || joined.contains("ericexcess") || self.is_only(&["de"]) {
             TargetKind::Ee
-        } else if self.has(&["er", "dr", "rr"]) || joined.contains("ericratio") {
+        } else if self.has(&["er", "dr", "rr"])
+            || joined.contains("ericratio")
+            || self.is(&["e z", "z e", "b l", "l b"])
+        {
             if self.has(&["%", "major"]) { TargetKind::PercentMajor } else { TargetKind::Er }
-        } else if self.has(&["yield", "yields", "conversion", "conv"]) {
+        } else if joined.contains("yield") || self.has(&["yld", "conversion", "conv"]) {
             TargetKind::Yield
-        } else if is_selectivity && self.has(&["%", "percent"]) {
+        } else if is_share {
             TargetKind::PercentMajor
         } else {
             TargetKind::Plain
@@ -71,18 +94,41 @@ impl Words {
 
     /// Whether it names something measured after the reaction.
     pub fn is_response(&self) -> bool {
-        let outcomes =
-            ["yield", "yields", "ee", "er", "ton", "tof", "kobs", "recovered", "outcome"];
-        self.kind() != TargetKind::Plain
-            || self.has(&outcomes)
-            || self.0.concat().contains("selectivity")
+        let joined = self.0.concat();
+        let is_geometry = self.has(&["å", "angle", "radius", "length", "distance", "dist"]);
+        let is_outcome =
+            self.has(&[
+                "ee",
+                "er",
+                "ton",
+                "tof",
+                "kobs",
+                "krel",
+                "lcap",
+                "rsm",
+                "recovered",
+                "outcome",
+            ]) || ["yield", "selectivity", "ddg"].iter().any(|word| joined.contains(word))
+                || self.is_only(&["rate", "es", "major", "minor"])
+                || self.is(&["s factor", "k rel", "k obs", "α d", "product %", "sm %"]);
+        (is_outcome || self.kind() != TargetKind::Plain) && !is_geometry
+    }
+
+    /// Whether it has one of `words`, and besides only numbers and words that qualify a result.
+    fn is_only(&self, words: &[&str]) -> bool {
+        let qualifiers =
+            ["%", "percent", "area", "isomer", "product", "initial", "nmr", "gc", "hplc"];
+        let fits = |word: &String| {
+            [words, &qualifiers].concat().contains(&word.as_str()) || word.parse::<u8>().is_ok()
+        };
+        self.has(words) && self.0.iter().all(fits)
     }
 
     /// Whether it names an id, whatever the column holds.
     pub fn is_id(&self) -> bool {
         let ends = [self.0.first(), self.0.last()];
         ends.into_iter().flatten().any(|word| word == "id")
-            || self.has(&["cas"])
+            || self.has(&["cas", "cid"])
             || self.is(&["name"])
     }
 
@@ -143,15 +189,21 @@ impl Words {
         self.has(&["set", "split", "subset", "dataset", "partition", "train", "training", "test"])
     }
 
-    /// Whether it names the reaction's temperature. A lone `t` is as often a time, so it needs a
-    /// capital or a unit.
-    pub fn is_temperature(&self, name: &str) -> bool {
-        let filler =
-            ["c", "k", "oc", "ºc", "deg", "degc", "celsius", "kelvin", "in", "reaction", "rxn"];
+    /// How surely it names the reaction's temperature: 0 for not, up to 2. A lone `t` is as often a
+    /// time, so it needs a capital or a unit.
+    pub fn as_temperature(&self, name: &str) -> u8 {
+        let filler = [
+            "c", "k", "f", "o", "oc", "º", "ºc", "deg", "degc", "celsius", "kelvin", "in",
+            "reaction", "rxn", "bath",
+        ];
         let rest: Vec<&str> =
-            self.0.iter().map(String::as_str).filter(|w| !filler.contains(w)).collect();
-        matches!(rest[..], ["temp" | "temperature"])
-            || rest == ["t"] && (name == "T" || self.0.len() > 1)
+            self.0.iter().map(String::as_str).filter(|word| !filler.contains(word)).collect();
+        match rest[..] {
+            ["temp" | "temperature"] => 2,
+            ["t"] if self.0.len() > 1 => 2,
+            ["t"] => u8::from(name == "T"),
+            _ => 0,
+        }
     }
 }
 
@@ -173,6 +225,12 @@ mod tests {
             ("dE (kcal/mol)", TargetKind::Plain),
             ("%Vbur", TargetKind::Plain),
             ("free energy", TargetKind::Plain),
+            ("dE", TargetKind::Plain),
+            ("%Vbur (E)", TargetKind::Plain),
+            ("ddG (cal/mol)", TargetKind::Plain),
+            ("ΔΔG (kJ/mol)", TargetKind::DdgKj),
+            ("NMRyield2", TargetKind::Yield),
+            ("eeR", TargetKind::Ee),
         ] {
             assert_eq!(Words::of(name).kind(), kind, "{name}");
         }
@@ -194,9 +252,11 @@ mod tests {
 
     #[test]
     fn temperature_is_told_from_time() {
-        let temperature = |name| Words::of(name).is_temperature(name);
+        let temperature = |name| Words::of(name).as_temperature(name) > 0;
         assert!(
-            ["T", "T (°C)", "t / K", "Temp", "reaction temperature"].into_iter().all(temperature)
+            ["T", "T (°C)", "t / K", "Temp", "TempC", "T(℃)", "bath temp (°F)"]
+                .into_iter()
+                .all(temperature)
         );
         assert!(!["t", "t (h)", "T (h)", "melting temperature"].into_iter().any(temperature));
     }

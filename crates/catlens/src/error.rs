@@ -44,6 +44,14 @@ pub enum Error {
         /// What is wrong, and what to try.
         why: String,
     },
+    /// No level of `--by` could be fitted.
+    #[error("no level of `{by}` could be fitted by itself (--by); for the first, {first}")]
+    EveryLevel {
+        /// The column.
+        by: String,
+        /// Why the first level failed.
+        first: Box<Error>,
+    },
     /// A table lacks columns that the model needs.
     #[error("{table} lacks {}; {remedy}", lacking(.columns))]
     LacksColumns {

@@ -92,6 +92,23 @@ fn write_folder(
     exchange(&draft, &place).map_err(Error::writing(path))
 }
 
+/// Fails unless a CSV file may be written to `path`: not over an input, a workbook or a result's file.
+pub(crate) fn check_free_for_csv(path: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
+    let real = path.canonicalize().ok();
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let listed = fs::read_to_string(path.with_file_name(MANIFEST)).unwrap_or_default();
+    let what = if real.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == real) {
+        "is also an input"
+    } else if ["xlsx", "xlsm", "xls", "ods"].iter().any(|&workbook| extension == workbook) {
+        "is named as a workbook, but the output is CSV"
+    } else if listed.lines().any(|name| path.file_name() == Some(name.as_ref())) {
+        "belongs to a fitted result"
+    } else {
+        return Ok(());
+    };
+    Err(Error::Occupied { path: path.into(), what })
+}
+
 /// Replaces one file in one step.
 pub(crate) fn write_file(path: &Path, content: &[u8]) -> Result<(), Error> {
     let write = || {

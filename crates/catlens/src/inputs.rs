@@ -1,6 +1,6 @@
 //! Reading the tables that settings name.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use catlens_io::{TableFile, read_table};
 use catlens_table::{Assembled, Assembly, Table};
@@ -64,6 +64,20 @@ impl Inputs {
                 .no_column(old)
                 .into());
         }
+        let is_free = |table: &Table, new: &String| {
+            table.columns.iter().all(|column| column.name != *new)
+                || renames.iter().any(|(old, _)| old == new)
+        };
+        for (table, (old, new)) in
+            tables.iter().flat_map(|table| renames.iter().map(move |rename| (table, rename)))
+        {
+            if table.position(old).is_some() && !is_free(table, new) {
+                return Err(Error::Usage(format!(
+                    "--rename: {} has a column `{new}` already",
+                    table.origin.source
+                )));
+            }
+        }
         Ok(Self {
             test: test.and_then(|_| tables.pop()),
             main: tables.remove(0),
@@ -75,6 +89,11 @@ impl Inputs {
 
     /// Joins and filters.
     pub fn assemble(self, settings: &DataSettings) -> Result<Data, Error> {
+        if self.lookups.is_empty() && !settings.take.is_empty() {
+            return Err(Error::Usage(
+                "--take limits the columns of a --join; to choose descriptors, see --use".into(),
+            ));
+        }
         let assembled = Assembled::new(
             self.main,
             self.lookups,
@@ -106,13 +125,4 @@ pub(crate) fn split_join(text: &str) -> Result<(&str, &str), Error> {
     text.split_once('=')
         .filter(|(keys, file)| !keys.is_empty() && !file.is_empty())
         .ok_or_else(syntax)
-}
-
-/// Fails if `output` is one of the `inputs`.
-pub(crate) fn refuse_to_overwrite(output: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
-    let Ok(existing) = output.canonicalize() else { return Ok(()) };
-    if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == existing)) {
-        return Err(Error::Occupied { path: output.into(), what: "is also an input" });
-    }
-    Ok(())
 }

@@ -3,8 +3,9 @@
 use catlens_table::{Cell, Role, SplitColumn};
 use serde::Serialize;
 
+use crate::folder::check_free_for_csv;
 use crate::frame::cells;
-use crate::inputs::{Inputs, refuse_to_overwrite};
+use crate::inputs::Inputs;
 use crate::{Error, Frame, InspectSettings};
 
 /// How a table is read.
@@ -82,7 +83,7 @@ pub fn inspect(settings: &InspectSettings) -> Result<Inspection, Error> {
             notes,
         };
         if let Some(output) = &settings.output {
-            refuse_to_overwrite(output, &paths)?;
+            check_free_for_csv(output, &paths)?;
             crate::folder::write_file(output, &inspection.frame().csv())?;
         }
         Ok(inspection)

@@ -25,7 +25,7 @@
 //! ```
 //! use catlens::{Cell, FitSettings, Frame, Monitor, PredictSettings};
 //!
-//! let row = |size: f64| vec![Cell::from(size), Cell::from(20.0 + 6.0 * size)];
+//! let row = |size: f64| vec![Cell::from(size), Cell::from(20.0 + 6.0 * size + 0.3 * size.sin())];
 //! let rows = [1.0, 2.5, 3.0, 4.5, 6.0, 8.0].map(row).into();
 //! let screen = Frame { header: vec!["size".into(), "yield".into()], rows };
 //!

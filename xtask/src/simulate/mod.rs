@@ -40,13 +40,17 @@ pub fn run(settings: &Settings) -> Result<()> {
     let kinds = [Truth::Null, Truth::Planted]
         .into_iter()
         .flat_map(|truth| LAYOUTS.map(|layout| (truth, layout)));
-    for (truth, layout) in kinds.chain([(Truth::Outlier, Layout::Plain)]) {
+    for (truth, layout) in
+        kinds.chain([(Truth::Null, Layout::FewGroups), (Truth::Outlier, Layout::Plain)])
+    {
         let Rates { predictive, weak_or_better, scrambling_rejects, has_outlier, coverage } =
             rates(layout, truth, settings)?;
         let shares = [predictive, weak_or_better, scrambling_rejects, has_outlier, coverage];
         println!(
             "| {truth:?} | {layout:?} | {} |",
-            shares.map(|share| format!("{:.1} %", 100.0 * share)).join(" | ")
+            shares
+                .map(|share| format!("{:.1} %", 100.0 * share).replace("NaN %", "no interval"))
+                .join(" | ")
         );
     }
     Ok(())
@@ -102,7 +106,7 @@ fn trial(layout: Layout, truth: Truth, context: &Context) -> Result<Rates> {
             .test
             .as_ref()
             .and_then(|test| test.coverage)
-            .context("no intervals")?,
+            .unwrap_or(f64::NAN),
     })
 }
 

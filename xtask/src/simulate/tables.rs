@@ -16,6 +16,8 @@ pub enum Layout {
     Grouped,
     /// 12, 15 or 20 ligands, each with 5, 8 or 12 substrates; 10 or 20 descriptors for each.
     Crossed,
+    /// Like `Grouped`, but with 5 or 8 ligands: too few for a verdict of their own.
+    FewGroups,
 }
 
 /// What the target depends on.
@@ -43,6 +45,7 @@ pub fn simulate(layout: Layout, truth: Truth, random: &mut Random) -> Simulated 
     let (ligands, each, width) = match layout {
         Layout::Plain => (one_of(&[30, 60, 120]), 1, one_of(&[10, 50, 200])),
         Layout::Grouped => (one_of(&[15, 20, 30]), one_of(&[4, 8]), one_of(&[10, 30])),
+        Layout::FewGroups => (one_of(&[5, 8]), one_of(&[6, 12]), one_of(&[3, 10])),
         Layout::Crossed => (one_of(&[12, 15, 20]), one_of(&[5, 8, 12]), one_of(&[10, 20])),
     };
     let terms = one_of(&[1, 2, 3]);
@@ -50,7 +53,7 @@ pub fn simulate(layout: Layout, truth: Truth, random: &mut Random) -> Simulated 
     let of_ligand = Component::draw(ligands + NEW, width, random);
     let of_partner = match layout {
         Layout::Plain => Component::draw(rows, 0, random),
-        Layout::Grouped => Component::draw(rows, 2, random),
+        Layout::Grouped | Layout::FewGroups => Component::draw(rows, 2, random),
         Layout::Crossed => Component::draw(each, width, random),
     };
     let parts = |row: usize| (row / each, row % of_partner.effects.len());

@@ -167,6 +167,8 @@ impl BestSubset {
             let size = size.unwrap_or(fewest);
             Error::require((fewest..=MOST_TERMS).contains(&size), name, size, &allowed)?;
         }
+        let (terms, most) = (self.terms.unwrap_or(0), self.max_terms.unwrap_or(MOST_TERMS));
+        Error::require(terms <= most, "terms", terms, "at most `max-terms`")?;
         Ok(())
     }
 }

@@ -88,7 +88,7 @@ impl fmt::Display for Role {
             Self::SetAside(Reason::Bookkeeping) => "bookkeeping",
             Self::SetAside(Reason::Remarks) => "free or sparse text",
             Self::SetAside(Reason::OwnNumbers) => {
-                "a number of the results table; with joins, --use adds it"
+                "a number of the results table, where joins bring the descriptors"
             }
             Self::SetAside(Reason::SameGroupsAs(label)) => {
                 return write!(formatter, "groups the rows as `{label}` does");
@@ -123,7 +123,7 @@ pub(crate) fn assign(
             Role::SetAside(reason)
         } else if is_forced || asked.temperature_column == Some(at) {
             Role::Descriptor
-        } else if named_labels.contains(&at) || name.is_id() {
+        } else if named_labels.contains(&at) || name.is_id() && !column.has_decimals(rows) {
             label_or_id(column, rows)
         } else if name.is_response() {
             Role::SetAside(Reason::Response)
@@ -158,8 +158,9 @@ impl Column {
     pub(crate) fn could_be_id(&self) -> bool {
         let (rows, name): (Vec<usize>, _) =
             ((0..self.cells.len()).collect(), Words::of(&self.name));
-        let is_name =
-            name.is_id() || !self.is_numeric(&rows) || is_numbering(self, &name, &[], &rows);
+        let is_name = name.is_id() && !self.has_decimals(&rows)
+            || !self.is_numeric(&rows)
+            || is_numbering(self, &name, &[], &rows);
         is_name && !name.is_response() && self.levels(&rows).count() == rows.len()
     }
 
@@ -221,7 +222,6 @@ fn label_or_id(column: &Column, rows: &[usize]) -> Role {
 
 /// Whole numbers under a name such as `entry` or none, or a first column that counts its rows.
 fn is_numbering(column: &Column, name: &Words, all: &[Words], rows: &[usize]) -> bool {
-    let numbers = || rows.iter().filter_map(|&row| column.cells[row].number());
     let is_unnamed = column.name == format!("column {}", crate::Place::letters(column.position));
     let counts_rows = || {
         let start = column.cells[0].number().filter(|&start| start == 0.0 || start == 1.0);
@@ -232,8 +232,7 @@ fn is_numbering(column: &Column, name: &Words, all: &[Words], rows: &[usize]) ->
         };
         column.position == 0 && column.cells.len() >= 10 && start.is_some_and(counts)
     };
-    numbers().all(|number| number.fract() == 0.0)
-        && (is_unnamed || name.is_numbering(all) || counts_rows())
+    !column.has_decimals(rows) && (is_unnamed || name.is_numbering(all) || counts_rows())
 }
 
 /// Applies `--use`, and the rule that joined descriptors displace the results' own numbers.

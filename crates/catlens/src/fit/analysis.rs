@@ -57,12 +57,15 @@ pub(crate) struct EquationStudy {
     pub scrambling: Option<Scrambling>,
 }
 
+/// A model's predictions on the models' scale, or the columns that the test lacks for it.
+type Tested = Result<Vec<f64>, Vec<String>>;
+
 /// Rows that no model saw.
 #[derive(Debug, Clone)]
 pub(crate) struct Test {
     pub sample: Sample,
-    /// Each model's predictions on the models' scale, or the columns that it lacks.
-    pub models: Vec<(&'static str, Result<Vec<f64>, Vec<String>>)>,
+    /// Each model by name.
+    pub models: Vec<(&'static str, Tested)>,
     /// The predictor's intervals and flags.
     pub outcomes: Vec<Outcome>,
 }

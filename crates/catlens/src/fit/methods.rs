@@ -37,7 +37,7 @@ impl Methods {
         }
         let (mut search, trees) = configure(settings, descriptors)?;
         // Settled here, so that every fold considers the sizes that the final fit does.
-        search.max_terms = Some(search.largest_size(units));
+        search.max_terms = search.max_terms.or(Some(search.largest_size(units)));
         let asked: Vec<String> =
             settings.model.iter().map(|name| name.trim().to_lowercase()).collect();
         if let Some(unknown) = asked.iter().find(|name| !MODELS.contains(&name.as_str())) {

@@ -89,8 +89,12 @@ pub fn fit(settings: &FitSettings, monitor: &Monitor) -> Result<FitResult, Error
                 }
             }
         }
-        if let Some(error) = first_error.filter(|_| result.fits.is_empty()) {
-            return Err(error);
+        match (first_error.filter(|_| result.fits.is_empty()), &settings.by) {
+            (Some(error), Some(by)) if !error.is_usage() => {
+                return Err(Error::EveryLevel { by: by.clone(), first: Box::new(error) });
+            }
+            (Some(error), _) => return Err(error),
+            (None, _) => {}
         }
         if let Some(output) = &settings.output {
             result.save(output, monitor)?;

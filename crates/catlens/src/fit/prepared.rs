@@ -77,7 +77,7 @@ impl Prepared {
         let mut test = all.among(&tested);
         if let Some(external) = external {
             let by = settings.by.as_deref().map(|column| (column, level));
-            let (sample, table, set_aside) =
+            let test_set::External { sample, table, set_aside } =
                 test_set::external(external, &data.assembled.assembly, schema, &naming, by)?;
             account.notes.extend(table.notes.iter().cloned());
             account.list(&table, schema.id.as_deref(), &set_aside);

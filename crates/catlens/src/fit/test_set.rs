@@ -124,16 +124,24 @@ fn listed(entries: &[String], all: &Sample, id: Option<&str>) -> Result<Vec<bool
     Ok(in_test)
 }
 
-/// The usable rows of an external test table, the table as widened, and the other rows with the reason.
-///
-/// With `by`, a column and a level, only that level's rows count.
+/// An external test table.
+pub(super) struct External {
+    /// Its usable rows.
+    pub sample: Sample,
+    /// The table as widened.
+    pub table: Table,
+    /// Its other rows, each with the reason.
+    pub set_aside: Vec<(usize, String)>,
+}
+
+/// Reads a test table as the training table was. With `by`, only the rows of that level count.
 pub(super) fn external(
     table: &Table,
     assembly: &Assembly,
     schema: &Schema,
     naming: &[String],
     by: Option<(&str, &Cell)>,
-) -> Result<(Sample, Table, Vec<(usize, String)>), Error> {
+) -> Result<External, Error> {
     let mut table = table.clone();
     let unmatched = assembly.repeat(&mut table, Vec::new())?;
     let lacks = |name: &str| Error::LacksColumns {
@@ -142,12 +150,16 @@ pub(super) fn external(
         remedy: format!("if it is there under another name, add --rename 'THAT NAME={name}'"),
     };
     let target = &schema.response.column;
-    table.position(target).ok_or_else(|| lacks(target))?;
-    if let Some(Temperature::Column { name, .. }) = &schema.temperature
+    let column = table.position(target).ok_or_else(|| lacks(target))?;
+    schema.response.check_unit(&table.columns[column])?;
+    let temperature =
+        schema.temperature.as_ref().map(|fitted| fitted.again(&table)).transpose()?.flatten();
+    if let (Some(Temperature::Column { name, .. }), None) = (&schema.temperature, &temperature)
         && schema.response.modelled == catlens_table::Modelled::BarrierGap
     {
-        table.position(name).ok_or_else(|| lacks(name))?;
+        return Err(lacks(name));
     }
+    let schema = &Schema { temperature, ..schema.clone() };
     let rows = match by {
         Some((column, level)) => table.rows_with(column, level).ok_or_else(|| lacks(column))?,
         None => (0..table.rows()).collect(),
@@ -172,5 +184,5 @@ pub(super) fn external(
             None => usable.push(position),
         }
     }
-    Ok((all.among(&usable), table, set_aside))
+    Ok(External { sample: all.among(&usable), table, set_aside })
 }

@@ -8,7 +8,8 @@ use catlens_table::{Assembly, Cell, Table};
 
 pub(crate) use single::{Calibration, Experience, Outcome, Single};
 
-use crate::inputs::{Inputs, refuse_to_overwrite};
+use crate::folder::check_free_for_csv;
+use crate::inputs::Inputs;
 use crate::{Error, Frame, PredictSettings};
 
 /// Everything needed to predict: the recipe, the model, its calibration and its domain.
@@ -54,7 +55,7 @@ impl Predictor {
             let inputs =
                 Inputs::read(settings.table.as_deref(), &settings.join, None, &settings.files)?;
             if let Some(output) = &settings.output {
-                refuse_to_overwrite(output, &inputs.paths)?;
+                check_free_for_csv(output, &inputs.paths)?;
             }
             let context = Context { seed: 0, monitor };
             let predictions = self.predict_table(inputs, settings, &context)?;

@@ -6,7 +6,7 @@ use catlens_chem::Kelvin;
 use catlens_learn::validation::{Domain, FEWEST_UNITS, Position, Verdict};
 use catlens_learn::{Context, Features, Fitted, Model};
 use catlens_table::{
-    Assembly, Cell, Descriptor, Modelled, Reading, Schema, Table, Temperature, signature,
+    Assembly, Cell, Descriptor, Join, Modelled, Reading, Schema, Table, Temperature, signature,
 };
 use serde::{Deserialize, Serialize};
 
@@ -228,18 +228,21 @@ impl Single {
     }
 
     /// Where the temperatures of a new table come from: `--temperature`, else as in the fit.
-    pub fn temperature_in(
+    fn temperature_in(
         &self,
         table: &Table,
         asked: Option<&str>,
     ) -> Result<Option<Temperature>, Error> {
-        let fitted = self.schema.temperature.clone();
-        let is_lacking = matches!(&fitted, Some(Temperature::Column { name, .. }) if table.position(name).is_none());
-        if asked.is_none() && !is_lacking {
-            return Ok(fitted);
-        }
-        let found = Temperature::find(table, asked, None, |_| false)?;
-        Ok(found.or(self.temperature.map(Temperature::Fixed)).or(fitted))
+        let Some(fitted) = &self.schema.temperature else {
+            let refusal =
+                "the model was fitted without a temperature, so --temperature would change nothing";
+            return asked.map_or(Ok(None), |_| Err(Error::Usage(refusal.into())));
+        };
+        let found = match asked {
+            Some(_) => Temperature::find(table, asked, None, |_| false)?,
+            None => fitted.again(table)?,
+        };
+        Ok(found.or(self.temperature.map(Temperature::Fixed)).or(Some(fitted.clone())))
     }
 
     /// Fails if the table lacks a column that the model reads.
@@ -249,13 +252,11 @@ impl Single {
             let labels = self.schema.labels.iter().map(|label| label.name.clone());
             columns.extend(labels.filter(|name| table.position(name).is_none()));
         }
-        let mut remedy = match self
-            .assembly
-            .joins
-            .iter()
-            .flat_map(|join| &join.keys)
-            .find(|(key, _)| table.position(key).is_none())
-        {
+        let brings_some = |join: &&Join| {
+            join.taken().iter().any(|taken| columns.contains(&join.joined_name(&taken.name)))
+        };
+        let mut keys = self.assembly.joins.iter().filter(brings_some).flat_map(|join| &join.keys);
+        let mut remedy = match keys.find(|(key, _)| table.position(key).is_none()) {
             Some((key, _)) => {
                 format!("give the table a column `{key}` to look them up by, or use --rename")
             }

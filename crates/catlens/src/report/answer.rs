@@ -88,7 +88,12 @@ pub(crate) fn cautions(analysis: &Analysis, summary: &Summary) -> Vec<String> {
 /// What is new in a scheme's held-out rows.
 fn subject(scheme: &SchemeSummary, summary: &Summary) -> String {
     match scheme.name.as_str() {
-        NEW_COMBINATIONS if summary.validation.len() > 1 => {
+        NEW_COMBINATIONS
+            if summary
+                .validation
+                .iter()
+                .any(|other| other.evidence.units < scheme.evidence.units) =>
+        {
             "new combinations of known components".into()
         }
         NEW_COMBINATIONS => "new rows".into(),
@@ -225,7 +230,7 @@ fn terms(equation: &EquationSummary) -> String {
         unstable.map(|term| format!("{} ({})", term.term, percent(term.chosen))).collect();
     let doubt = match equation.scramble_p {
         Some(p) if p > 0.05 => {
-            format!(" A shuffled target fits as well (p = {p:.2}), so these terms may be chance.")
+            format!(" Scrambling the target does not rule out chance for these terms (p = {p:.2}).")
         }
         _ if !unstable.is_empty() => format!(
             " Repeating the search in each fold does not reliably pick {}.",

@@ -46,7 +46,7 @@ pub struct DataSettings {
     /// The column to explain and predict
     #[arg(long, value_name = "COLUMN")]
     pub target: Option<String>,
-    /// What the target is: ee, ee-fraction, er, percent-major, ddg, ddg-kj, yield or plain [default: guessed]
+    /// What the target is: ee, ee-fraction, er, percent-major, ddg, ddg-kj, yield, yield-fraction or plain [default: guessed]
     #[arg(long, value_name = "KIND", value_parser = given::named::<TargetKind>)]
     pub target_kind: Option<TargetKind>,
     /// Disregard which isomer is favoured
@@ -55,7 +55,7 @@ pub struct DataSettings {
     /// A column, a value such as 70C, 195K or rt, or `none` [default: a column named T or temperature]
     #[arg(long, value_name = "T", allow_hyphen_values = true)]
     pub temperature: Option<String>,
-    /// The unit of temperatures typed without one: C or K [default: from the name or the size]
+    /// The unit of temperatures typed without one: C, K or F [default: from the name or the size]
     #[arg(long, value_name = "UNIT", value_parser = given::named::<TemperatureUnit>)]
     pub temperature_unit: Option<TemperatureUnit>,
     /// The column that names the rows [default: guessed]

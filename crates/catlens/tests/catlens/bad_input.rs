@@ -87,6 +87,28 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     (GOOD, "", "target = 'y'; set = 'trees=many'", "--set trees takes a number"),
     (GOOD, "", "target = 'y'; terms = 0", "`terms` is 0, but must be from 1 to 20"),
     (GOOD, "", "target = 'y'; force = 'a*z'", "--force `a*z` is not made of descriptors"),
+    ("ee,a\n0.1,3\nrac,1\n0.94,4\n0.3,5\n0.7,9", "", "target = 'ee'", "--target-kind ee-fraction"),
+    (
+        "y,a\n1,3.1*\n2,1.2*\n4,4.5\n3,5.1*\n7,9.9*",
+        "",
+        "target = 'y'",
+        "cell B2: `3.1*` is not a number",
+    ),
+    (
+        "y,T (K)\n1,25\n2,40\n4,60\n3,25\n7,40",
+        "",
+        "target = 'y'",
+        "`25` in `T (K)` is not a temperature",
+    ),
+    (
+        "ee,a\n10,3\n20,1\n94,4\n30,5\n70,9",
+        "ee,a\n0.5,1\n0.9,2",
+        "target = 'ee'; test = './l.csv'",
+        "l.csv, cell A2: `0.5` in `ee` is not in percent",
+    ),
+    (GOOD, "", "target = 'y'; rename = 'lig=a'", "t.csv has a column `a` already"),
+    (GOOD, "", "target = 'y'; by = 'lig'", "no level of `lig` could be fitted"),
+    (GOOD, "", "target = 'y'; terms = 3; max-terms = 2", "at most `max-terms`"),
     (GOOD, "", "targte = 'y'", "there is no setting `targte`; did you mean `target`?"),
     ("PK\u{3}\u{4} and then nothing", "", "target = 'y'", "t.csv"),
 ];

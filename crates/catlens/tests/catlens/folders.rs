@@ -44,12 +44,16 @@ fn only_an_earlier_result_is_replaced_and_the_users_files_survive() {
     assert!(!lab.path().join("out/equations.csv").exists());
 
     lab.write("new.csv", "a,b,c\n1,2,3");
-    assert!(
-        lab.try_predict("output = './new.csv'")
-            .unwrap_err()
-            .to_string()
-            .contains("is also an input")
-    );
+    for (output, why) in
+        [("new.csv", "an input"), ("out/model.json", "a fitted result"), ("p.xlsx", "a workbook")]
+    {
+        assert!(
+            lab.try_predict(&format!("output = './{output}'"))
+                .unwrap_err()
+                .to_string()
+                .contains(why)
+        );
+    }
 }
 
 #[test]

@@ -119,6 +119,8 @@ fn an_ee_is_predicted_at_the_temperature_asked_for() {
     lab.write("new.csv", "a,b,c\n0.5,0,0");
     assert!(lab.try_predict("").unwrap_err().to_string().contains("--temperature 25C"));
     let cold = lab.predict("temperature = '-78C'");
+    // The fit had kelvin under this name, but these can only be degrees Celsius.
+    assert_eq!(lab.write("new.csv", "a,b,c,temperature\n0.5,0,0,-78").predict(""), cold);
     let gap = numbers(&cold, "ddG_kcal_mol")[0];
     crate::support::assert_close(gap, 1.0, 0.1);
     crate::support::assert_close(

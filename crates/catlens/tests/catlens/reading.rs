@@ -190,3 +190,16 @@ fn every_kind_of_split_sets_its_test_aside() {
     assert!(summary.models["linear"].test.as_ref().unwrap().errors.r2 > 0.9);
     assert_eq!(summary.models["extra-trees"].test_lacks, ["c"]);
 }
+
+#[test]
+fn a_name_typed_once_for_its_block_still_groups_the_rows() {
+    for below in ["", "ditto"] {
+        let lab = Lab::new();
+        let ligand =
+            |row: usize| if row.is_multiple_of(4) { format!("L{row}") } else { below.into() };
+        lab.table("t.csv", "ligand,y,a,b,c", 48, |row| {
+            format!("{},{},{}", ligand(row), law(row), abc(row))
+        });
+        assert_eq!(lab.fit("target = 'y'; group = 'ligand'").validation[0].evidence.units, 12);
+    }
+}

@@ -79,7 +79,7 @@ fn a_small_label_that_does_not_matter_leaves_the_verdict_alone() {
 #[test]
 fn replicates_share_a_fold_and_show_their_scatter() {
     let lab = Lab::new();
-    let y = |row: usize| scatter(row / 2, 50) + if row % 2 == 0 { 0.01 } else { -0.01 };
+    let y = |row: usize| scatter(row / 2, 50) + if row.is_multiple_of(2) { 0.01 } else { -0.01 };
     lab.table("t.csv", "y,a,b,c", 40, |row| format!("{},{}", y(row), abc(row / 2)));
     let summary = lab.fit("target = 'y'");
     assert_eq!((summary.verdict, summary.validation[0].evidence.units), (Verdict::None, 20));

@@ -1,0 +1,221 @@
+"""The commands. Generated from their settings by `UPDATE_DOCS=1 cargo test`; do not edit."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from . import _calls
+from ._tables import Frame, Path, Table
+from .results import FitResult, Inspection
+
+
+def fit(
+    table: Table | None = None,
+    *,
+    output: Path | None = None,
+    by: str | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    target: str | Any | None = None,
+    target_kind: str | None = None,
+    absolute: bool | None = None,
+    temperature: str | float | None = None,
+    temperature_unit: str | None = None,
+    id: str | None = None,
+    use: str | Sequence[str] | None = None,
+    ignore: str | Sequence[str] | None = None,
+    classifier: Mapping[str, Any] | str | Sequence[str] | None = None,
+    where: str | Sequence[str] | None = None,
+    extract: Mapping[str, Any] | str | Sequence[str] | None = None,
+    join: Mapping[Any, Table] | str | Sequence[str] | None = None,
+    take: str | Sequence[str] | None = None,
+    weight: str | None = None,
+    group: str | Sequence[str] | None = None,
+    header_row: int | None = None,
+    decimal: str | None = None,
+    rename: Mapping[str, Any] | str | Sequence[str] | None = None,
+    model: str | Sequence[str] | None = None,
+    terms: int | None = None,
+    max_terms: int | None = None,
+    max_collinearity: float | None = None,
+    search: str | None = None,
+    rank: str | None = None,
+    force: str | Sequence[str] | None = None,
+    cross_terms: bool | None = None,
+    squared_terms: bool | None = None,
+    robust: bool | None = None,
+    set: Mapping[str, Any] | str | Sequence[str] | None = None,
+    split: str | None = None,
+    test_fraction: float | None = None,
+    test_ids: str | Sequence[str | int] | None = None,
+    test: Table | None = None,
+    folds: int | None = None,
+    scrambles: int | None = None,
+    no_validation: bool | None = None,
+    config: Path | None = None,
+    quiet: bool = False,
+) -> FitResult:
+    """Fit and validate models of a results table.
+
+    A table is a path, a pandas or polars frame, a dict of columns, or a NumPy array. What the
+    command line writes as A=B can be a dict, and None leaves a setting at its default.
+
+    Args:
+        table: The results: xlsx, xls, ods, CSV or TSV. A sheet is `book.xlsx#Sheet`.
+        output: The result folder; an earlier result there is replaced.
+        by: Fit each level of this column by itself.
+        seed: Where all random choices derive from.
+        threads: How many threads to use; results do not depend on it [default: all cores].
+        target: The column to explain and predict, or an array of its values.
+        target_kind: What the target is: ee, ee-fraction, er, percent-major, ddg, ddg-kj, yield,
+            yield-fraction or plain [default: guessed].
+        absolute: Disregard which isomer is favoured.
+        temperature: A column, a value such as 70C, 195K or rt, or `none` [default: a column named T
+            or temperature].
+        temperature_unit: The unit of temperatures typed without one: C, K or F [default: from the
+            name or the size].
+        id: The column that names the rows [default: guessed].
+        use: The descriptors, as names or patterns such as 'vbur*'. With joins, also adds the
+            results' own columns.
+        ignore: Columns to leave out, as names or patterns.
+        classifier: Add a label as 0/1 descriptors: each of its levels, or just one.
+        where: Keep the rows that meet a condition, such as 'yield >= 10 and metal != Pd'.
+        extract: Cut labels out of a column, such as 'id={reaction}_{ligand}'.
+        join: Look rows up in another table, whose key is found by its values. Several keys:
+            'A,B:B2=TABLE'.
+        take: Take only these columns from the joined tables that have them.
+        weight: A column of positive weights for the rows.
+        group: Hold out whole levels of this label [default: each repeated label in turn].
+        header_row: The row of the main table that holds the names, if it is not found by itself.
+        decimal: The decimal mark, if the numbers leave it open.
+        rename: Give a column another name, in every table that has it.
+        model: A candidate predictor: linear, linear-average or extra-trees [default: the last two].
+        terms: The equation's number of terms [default: chosen by inner folds].
+        max_terms: The most terms to consider [default: 3, or a third of the units if that is less].
+        max_collinearity: No two terms may have r² at or above this; 1 turns the limit off [default:
+            0.5].
+        search: How terms are found: exact, beam, forward or backward [default: exact].
+        rank: What ranks equations of one size: r2 or q2 [default: r2].
+        force: A term that every equation has: a descriptor, 'a*b' or 'a^2'.
+        cross_terms: Let products of two descriptors be terms.
+        squared_terms: Let squares of descriptors be terms.
+        robust: Discount outlying rows (iteratively reweighted least squares).
+        set: A model's own setting: trees, column-share, min-leaf, keep, exact-limit.
+        split: Set a test aside: a column of train and test, or random, kennard-stone,
+            y-equidistant, none.
+        test_fraction: The share of units that a designed split tests on [default: 0.2].
+        test_ids: Test on the rows with these ids.
+        test: Test on another table.
+        folds: The number of folds [default: one for each unit up to 30 units, else 10; 5 for k-fold
+            R²].
+        scrambles: How many times to repeat the search on a shuffled target [default: 199].
+        no_validation: Fit once on all training rows, with no verdict and no intervals.
+        config: A TOML file of settings; keywords override it.
+        quiet: Show no progress and no notes.
+    """
+    return _calls.fit(dict(locals()))
+
+
+def predict(
+    result: FitResult | Path | None = None,
+    table: Table | None = None,
+    *,
+    output: Path | None = None,
+    id: str | None = None,
+    join: Mapping[Any, Table] | str | Sequence[str] | None = None,
+    temperature: str | float | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    header_row: int | None = None,
+    decimal: str | None = None,
+    rename: Mapping[str, Any] | str | Sequence[str] | None = None,
+    config: Path | None = None,
+    quiet: bool = False,
+) -> Frame:
+    """Predict new rows, with 90 % intervals and a domain flag.
+
+    A table is a path, a pandas or polars frame, a dict of columns, or a NumPy array. What the
+    command line writes as A=B can be a dict, and None leaves a setting at its default.
+
+    Args:
+        result: What `fit` returned, or the folder that it wrote.
+        table: The rows to predict: descriptors, or the keys that `fit` joined on.
+        output: The CSV file to write.
+        id: The column that names the rows [default: as in the fit, or guessed].
+        join: Look new components up in this table before the ones stored with the model.
+        temperature: The temperature to predict at: a value such as 70C, or a column [default: as in
+            the fit].
+        seed: Accepted for all commands; predictions use no random choices.
+        threads: How many threads to use [default: all cores].
+        header_row: The row of the main table that holds the names, if it is not found by itself.
+        decimal: The decimal mark, if the numbers leave it open.
+        rename: Give a column another name, in every table that has it.
+        config: A TOML file of settings; keywords override it.
+        quiet: Show no progress and no notes.
+    """
+    return _calls.predict(dict(locals()))
+
+
+def inspect(
+    table: Table | None = None,
+    *,
+    output: Path | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    target: str | Any | None = None,
+    target_kind: str | None = None,
+    absolute: bool | None = None,
+    temperature: str | float | None = None,
+    temperature_unit: str | None = None,
+    id: str | None = None,
+    use: str | Sequence[str] | None = None,
+    ignore: str | Sequence[str] | None = None,
+    classifier: Mapping[str, Any] | str | Sequence[str] | None = None,
+    where: str | Sequence[str] | None = None,
+    extract: Mapping[str, Any] | str | Sequence[str] | None = None,
+    join: Mapping[Any, Table] | str | Sequence[str] | None = None,
+    take: str | Sequence[str] | None = None,
+    weight: str | None = None,
+    group: str | Sequence[str] | None = None,
+    header_row: int | None = None,
+    decimal: str | None = None,
+    rename: Mapping[str, Any] | str | Sequence[str] | None = None,
+    config: Path | None = None,
+    quiet: bool = False,
+) -> Inspection:
+    """Show how a table is read: its header, and each column's role.
+
+    A table is a path, a pandas or polars frame, a dict of columns, or a NumPy array. What the
+    command line writes as A=B can be a dict, and None leaves a setting at its default.
+
+    Args:
+        table: The results: xlsx, xls, ods, CSV or TSV. A sheet is `book.xlsx#Sheet`.
+        output: Also write the columns and their roles to this CSV file.
+        seed: Accepted for all commands; inspecting uses no random choices.
+        threads: How many threads to use [default: all cores].
+        target: The column to explain and predict, or an array of its values.
+        target_kind: What the target is: ee, ee-fraction, er, percent-major, ddg, ddg-kj, yield,
+            yield-fraction or plain [default: guessed].
+        absolute: Disregard which isomer is favoured.
+        temperature: A column, a value such as 70C, 195K or rt, or `none` [default: a column named T
+            or temperature].
+        temperature_unit: The unit of temperatures typed without one: C, K or F [default: from the
+            name or the size].
+        id: The column that names the rows [default: guessed].
+        use: The descriptors, as names or patterns such as 'vbur*'. With joins, also adds the
+            results' own columns.
+        ignore: Columns to leave out, as names or patterns.
+        classifier: Add a label as 0/1 descriptors: each of its levels, or just one.
+        where: Keep the rows that meet a condition, such as 'yield >= 10 and metal != Pd'.
+        extract: Cut labels out of a column, such as 'id={reaction}_{ligand}'.
+        join: Look rows up in another table, whose key is found by its values. Several keys:
+            'A,B:B2=TABLE'.
+        take: Take only these columns from the joined tables that have them.
+        weight: A column of positive weights for the rows.
+        group: Hold out whole levels of this label [default: each repeated label in turn].
+        header_row: The row of the main table that holds the names, if it is not found by itself.
+        decimal: The decimal mark, if the numbers leave it open.
+        rename: Give a column another name, in every table that has it.
+        config: A TOML file of settings; keywords override it.
+        quiet: Show no progress and no notes.
+    """
+    return _calls.inspect(dict(locals()))
