@@ -99,9 +99,7 @@ def main() -> None:
     """Write both tables beside this script."""
     folder = Path(__file__).parent
     ligands = {name: describe(smiles) for name, smiles in LIGANDS.items()}
-    rows = [
-        {"ligand": name, "smiles": LIGANDS[name], **ligands[name]} for name in ligands
-    ]
+    rows = [{"ligand": name, "smiles": LIGANDS[name], **ligands[name]} for name in ligands]
     write(folder / "ligands.csv", rows)
     write(folder / "results.csv", simulate(ligands))
 
@@ -110,9 +108,7 @@ def describe(smiles: str) -> Descriptors:
     """Optimise one conformer of the free ligand with GFN2-xTB and measure it."""
     molecule = lowest_conformer(smiles)
     (donor,) = molecule.GetSubstructMatch(Chem.MolFromSmarts("P"))
-    neighbours = [
-        atom.GetIdx() for atom in molecule.GetAtomWithIdx(donor).GetNeighbors()
-    ]
+    neighbours = [atom.GetIdx() for atom in molecule.GetAtomWithIdx(donor).GetNeighbors()]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / "start.xyz").write_text(Chem.MolToXYZBlock(molecule))
@@ -187,9 +183,7 @@ def simulate(ligands: dict[str, Descriptors]) -> list[dict[str, object]]:
     """Invent a screen, typed the way a lab notebook would have it."""
     rng = random.Random(SCREEN_SEED)
     tested = rng.sample(list(ligands), TESTED)
-    too_bulky = sorted(tested, key=lambda name: ligands[name]["buried_volume"])[
-        -FAILED:
-    ]
+    too_bulky = sorted(tested, key=lambda name: ligands[name]["buried_volume"])[-FAILED:]
     rows: list[dict[str, object]] = []
     for entry, name in enumerate(tested, start=1):
         temperature = rng.choice(list(KELVIN))

@@ -24,7 +24,9 @@ def library_of(table: Table) -> str:
 
 def to_columns(table: Frame, name: str) -> Columns:
     """The columns of the table that messages call `name`."""
-    columns = [(label, to_column(values, f"{name}: `{label}`")) for label, values in _named(table, name)]
+    columns = [
+        (label, to_column(values, f"{name}: `{label}`")) for label, values in _named(table, name)
+    ]
     if len({len(values) for _, values in columns}) > 1:
         lengths = ", ".join(f"`{label}` has {len(values)}" for label, values in columns)
         raise TableError(f"{name}: the columns differ in length ({lengths})")
@@ -37,7 +39,8 @@ def to_column(values: Any, name: str) -> Any:
     # NumPy would turn the numbers of a mixed list into text.
     array = np.array(values, dtype=object) if isinstance(values, list) else np.asanyarray(values)
     if array.ndim != 1 or array.dtype.kind == "c":
-        raise TableError(f"{name} must be one column of real numbers or text, not {array.dtype} of shape {array.shape}")
+        found = f"{array.dtype} of shape {array.shape}"
+        raise TableError(f"{name} must be one column of real numbers or text, not {found}")
     if array.dtype.kind in "biuf":
         return np.ma.filled(array.astype(np.float64, copy=False), np.nan)
     return [_cell(value) for value in array]

@@ -31,7 +31,9 @@ class _Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     random_state: Any
     n_jobs: int | None
 
-    def fit(self: Estimator, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Estimator:
+    def fit(
+        self: Estimator, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None
+    ) -> Estimator:
         """Fit the model. Rows with one value of `groups` stay together in any inner folds."""
         x, values = _ready(X, 2), _ready(y, 1)
         if x is None or values is None:
@@ -39,9 +41,12 @@ class _Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             values = np.asarray(values, dtype=np.float64)
         else:
             self.n_features_in_ = x.shape[1]
-            vars(self).pop("feature_names_in_", None)
+            if hasattr(self, "feature_names_in_"):
+                delattr(self, "feature_names_in_")
         units = None if groups is None else np.unique(groups, return_inverse=True)[1].tolist()
-        self.model_ = self._fit((_aligned(x), _aligned(values), units), self._seed(), self._threads())
+        self.model_ = self._fit(
+            (_aligned(x), _aligned(values), units), self._seed(), self._threads()
+        )
         return self
 
     def predict(self, X: ArrayLike) -> Array:

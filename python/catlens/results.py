@@ -57,23 +57,29 @@ class FitResult:
     def __repr__(self) -> str:
         levels = self.summary.get("levels", {"": self.summary})
         return "\n\n".join(
-            "\n".join([f"{summary['target']} {level}".strip() + f": {summary['verdict']}"] + summary["answer"])
+            "\n".join(
+                [f"{summary['target']} {level}".strip() + f": {summary['verdict']}"]
+                + summary["answer"]
+            )
             for level, summary in levels.items()
         )
 
     def _repr_html_(self) -> str:
         # The frame keeps the report's styles and script apart from the notebook's. Its links lead
         # to files that only a saved result has.
-        report = self._fitted.report().replace("</head>", "<style>a{display:none}</style></head>", 1)
+        report = self._fitted.report().replace(
+            "</head>", "<style>a{display:none}</style></head>", 1
+        )
         style = "width:100%;height:42em;border:0;background:white"
-        return f'<div><iframe sandbox="allow-scripts" style="{style}" srcdoc="{html.escape(report)}"></iframe></div>'
+        attributes = f'sandbox="allow-scripts" style="{style}" srcdoc="{html.escape(report)}"'
+        return f"<div><iframe {attributes}></iframe></div>"
 
 
 class Inspection:
     """How a table is read.
 
     Attributes:
-        summary: The header's row, the number of rows, the columns and the notes, as `--json` prints.
+        summary: The header's row, the rows, the columns and the notes, as `--json` prints them.
         columns: A frame with each column's role.
     """
 
@@ -82,11 +88,16 @@ class Inspection:
         self.columns = columns
 
     def _sentences(self) -> list[str]:
-        opening = "{table}: header in row {header_row}, then {rows} rows, of which {rows_used} are used."
+        opening = (
+            "{table}: header in row {header_row}, then {rows} rows, of which {rows_used} are used."
+        )
         return [opening.format(**self.summary), *self.summary["notes"]]
 
     def __repr__(self) -> str:
-        roles = (f"{column['name']}: {column['reason'] or column['role']}" for column in self.summary["columns"])
+        roles = (
+            f"{column['name']}: {column['reason'] or column['role']}"
+            for column in self.summary["columns"]
+        )
         return "\n".join([*self._sentences(), *roles])
 
     def _repr_html_(self) -> str:

@@ -8,19 +8,30 @@ from sklearn.decomposition import PCA
 from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
+SUZUKI = "ni-suzuki-threshold/Multi-Threshold Analysis Data.xlsx#Suzuki Yields and Parameters"
+R5 = ["--extract=Reaction_ID={reaction}_{ligand}", "--where=reaction = R5"]
 
-def test_extra_trees_match_scikit_learn_over_twenty_sets_of_folds(fit, tables, tmp_path):
-    book = tables / "relay-heck/relayHeckAllData.xlsx"
-    sheet = pd.read_excel(book, "real")
+
+@pytest.mark.parametrize(
+    ("table", "target", "flags"),
+    [
+        ("relay-heck/relayHeckAllData.xlsx#real", "ee", []),
+        (SUZUKI, "Suzuki Reaction Adjusted Yield", R5),
+    ],
+)
+def test_extra_trees_on_twenty_sets_of_folds(fit, tables, tmp_path, table, target, flags):
+    sheet = pd.read_excel(*str(tables / table).split("#"))
+    flags = [*flags, f"--target={target}", "--model=extra-trees", "--folds=5"]
     ours, theirs = [], []
     for seed in range(20):
-        flags = ["--model=extra-trees", "--folds=5", f"--seed={seed}"]
-        summary = fit(f"{book}#real", "--target=ee", *flags)
-        folds = PredefinedSplit(pd.read_csv(tmp_path / "out/training.csv")["fold"])
+        summary = fit(tables / table, *flags, f"--seed={seed}")
+        training = pd.read_csv(tmp_path / "out/training.csv")
+        rows = sheet.iloc[training["row"] - 2]
         trees = ExtraTreesRegressor(100, max_features=1 / 3, random_state=seed)
-        predictions = cross_val_predict(trees, sheet[summary["descriptors"]], sheet["ee"], cv=folds)
+        x, y = rows[summary["descriptors"]], rows[target]
+        predictions = cross_val_predict(trees, x, y, cv=PredefinedSplit(training["fold"]))
         ours.append(summary["models"]["extra-trees"]["rmse"])
-        theirs.append(np.sqrt(np.mean((predictions - sheet["ee"]) ** 2)))
+        theirs.append(np.sqrt(np.mean((predictions - y) ** 2)))
     print(f"RMSE {np.mean(ours):.3f} against scikit-learn's {np.mean(theirs):.3f}")
     assert np.mean(ours) == pytest.approx(np.mean(theirs), rel=0.02)
 
@@ -55,7 +66,9 @@ def test_least_squares_and_its_diagnostics(equation, table):
     found, coefficients, rows = equation("--use=a,b,c", "--terms=3")
     peer = sm.OLS(frame.y, sm.add_constant(z[["a", "b", "c"]])).fit()
     assert coefficients == pytest.approx(list(peer.params))
-    assert [term["standard_error"] for term in found["details"]] == pytest.approx(list(peer.bse[1:]))
+    assert [term["standard_error"] for term in found["details"]] == pytest.approx(
+        list(peer.bse[1:])
+    )
     assert list(rows.leverage) == pytest.approx(list(peer.get_influence().hat_matrix_diag))
     assert list(rows.outlier_p) == pytest.approx(list(peer.outlier_test()["bonf(p)"]))
 

@@ -1,8 +1,13 @@
 //! Chores of the repository, run as `cargo xtask CHORE`.
 
 mod bench;
+mod installs;
 mod simulate;
 
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
 #[derive(Parser)]
@@ -10,13 +15,31 @@ use clap::Parser;
 enum Chore {
     /// Time catlens beside its peers, which it installs
     Bench(bench::Settings),
+    /// Install the last commit in each supported way, and run the example with it
+    Installs(installs::Settings),
     /// Measure the error rates, power and coverage of `fit` on simulated tables
     Simulate(simulate::Settings),
 }
 
-fn main() -> anyhow::Result<()> {
+fn main() -> Result<()> {
     match Chore::parse() {
         Chore::Bench(settings) => bench::run(&settings),
+        Chore::Installs(settings) => installs::run(&settings),
         Chore::Simulate(settings) => simulate::run(&settings),
     }
+}
+
+fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("")
+}
+
+/// What a command prints; it must succeed.
+fn output(command: &mut Command) -> Result<String> {
+    let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(
+        output.status.success(),
+        "{command:?} failed: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok(String::from_utf8(output.stdout)?)
 }

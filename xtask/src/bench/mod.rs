@@ -2,6 +2,7 @@
 
 mod cases;
 mod peers;
+mod python;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -31,11 +32,12 @@ enum Part {
     Search,
     Trees,
     Fit,
+    Python,
 }
 
 pub fn run(Settings { data, only }: &Settings) -> Result<()> {
     let is_wanted = |part| only.is_none_or(|only| only == part);
-    let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let repository = crate::repository();
     let peers = Peers::install(&repository)?;
     let scratch = tempfile::tempdir()?;
     let (folder, for_peer) = (scratch.path(), scratch.path().join("matrix.csv"));
@@ -63,7 +65,7 @@ pub fn run(Settings { data, only }: &Settings) -> Result<()> {
         }
     }
     if is_wanted(Part::Fit) {
-        peers::output(
+        crate::output(
             Command::new(env!("CARGO")).args(["build", "--release"]).current_dir(&repository),
         )?;
         let program = std::env::current_exe()?.with_file_name("catlens");
@@ -81,6 +83,9 @@ pub fn run(Settings { data, only }: &Settings) -> Result<()> {
                 (whole_run(&program, &case, 1, folder)?, whole_run(&program, &case, 2, folder)?);
             println!("| {shape} | {} | {megabytes:.0} MB | {:.2}× |", duration(one), one / two);
         }
+    }
+    if is_wanted(Part::Python) {
+        python::run(data, &peers, folder)?;
     }
     Ok(())
 }
@@ -127,14 +132,7 @@ fn compare(
     quality: f64,
     peer: [f64; 2],
 ) -> Result<()> {
-    let best = |threads| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-        (0..repeats).try_fold(f64::INFINITY, |best, _| {
-            let start = Instant::now();
-            std::hint::black_box(pool.install(&work)?);
-            anyhow::Ok(best.min(start.elapsed().as_secs_f64()))
-        })
-    };
+    let best = |threads| best_time(threads, repeats, &work);
     let (one, two, [seconds, peer_quality]) = (best(1)?, best(2)?, peer);
     let times = format!(
         "{} | {} | {:.0}× | {:.2}×",
@@ -147,6 +145,20 @@ fn compare(
     Ok(())
 }
 
+/// The seconds of the quickest of some runs of `work` on so many threads.
+fn best_time<T: Send>(
+    threads: usize,
+    repeats: usize,
+    work: impl Fn() -> Result<T> + Sync,
+) -> Result<f64> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+    (0..repeats).try_fold(f64::INFINITY, |best, _| {
+        let start = Instant::now();
+        std::hint::black_box(pool.install(&work)?);
+        Ok(best.min(start.elapsed().as_secs_f64()))
+    })
+}
+
 /// The seconds and megabytes of the quickest of three runs of the program.
 fn whole_run(program: &Path, case: &Case, threads: usize, folder: &Path) -> Result<[f64; 2]> {
     let mut command = Command::new("/usr/bin/time");
@@ -156,7 +168,7 @@ fn whole_run(program: &Path, case: &Case, threads: usize, folder: &Path) -> Resu
         .arg("fit")
         .args(case.arguments());
     command.args(["--quiet", &format!("--threads={threads}"), "-o"]).arg(folder.join("result"));
-    let runs = (0..3).map(|_| peers::two_numbers(&mut command)).collect::<Result<Vec<_>>>()?;
+    let runs = (0..3).map(|_| peers::numbers::<2>(&mut command)).collect::<Result<Vec<_>>>()?;
     let [seconds, kibibytes] =
         runs.into_iter().min_by(|a, b| a[0].total_cmp(&b[0])).expect("three runs");
     Ok([seconds, kibibytes * 1024.0 / 1e6])
@@ -167,5 +179,5 @@ fn title(case: &Case, data: &Matrix) -> String {
 }
 
 fn duration(seconds: f64) -> String {
-    if seconds < 0.1 { format!("{:.1} ms", 1e3 * seconds) } else { format!("{seconds:.2} s") }
+    if seconds < 0.1 { format!("{:.2} ms", 1e3 * seconds) } else { format!("{seconds:.2} s") }
 }

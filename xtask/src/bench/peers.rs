@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+
+use crate::output;
 
 /// The installed peers.
 pub struct Peers {
-    python: PathBuf,
-    scripts: PathBuf,
+    pub python: PathBuf,
+    pub scripts: PathBuf,
 }
 
 impl Peers {
@@ -30,12 +32,12 @@ impl Peers {
 
     /// The seconds that `leaps` takes for four terms, and the R² that it finds.
     pub fn leaps(&self, table: &Path) -> Result<[f64; 2]> {
-        two_numbers(Command::new("Rscript").arg(self.scripts.join("leaps.R")).arg(table))
+        numbers(Command::new("Rscript").arg(self.scripts.join("leaps.R")).arg(table))
     }
 
     /// The seconds that scikit-learn's extra trees take, and their held-out RMSE.
     pub fn extra_trees(&self, table: &Path, repeats: usize) -> Result<[f64; 2]> {
-        two_numbers(
+        numbers(
             Command::new(&self.python)
                 .arg(self.scripts.join("extra_trees.py"))
                 .arg(table)
@@ -44,19 +46,9 @@ impl Peers {
     }
 }
 
-/// Runs a command on one thread, and reads the two numbers that it prints.
-pub fn two_numbers(command: &mut Command) -> Result<[f64; 2]> {
+/// Runs a command on one thread, and reads the numbers that it prints.
+pub fn numbers<const N: usize>(command: &mut Command) -> Result<[f64; N]> {
     let text = output(command.env("OMP_NUM_THREADS", "1").env("OPENBLAS_NUM_THREADS", "1"))?;
     let numbers: Vec<f64> = text.split_whitespace().map(str::parse).collect::<Result<_, _>>()?;
     numbers.try_into().ok().with_context(|| format!("{command:?} printed {text}"))
-}
-
-pub fn output(command: &mut Command) -> Result<String> {
-    let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
-    ensure!(
-        output.status.success(),
-        "{command:?} failed: {}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    Ok(String::from_utf8(output.stdout)?)
 }

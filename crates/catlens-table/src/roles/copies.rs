@@ -2,7 +2,9 @@
 
 use catlens_chem::{Kelvin, Selectivity};
 use catlens_learn::Groups;
-use catlens_learn::statistics::{correlation, mean, pick, ranks, spaced, standard_deviation};
+use catlens_learn::statistics::{
+    correlation, mean, pick, range, ranks, spaced, standard_deviation,
+};
 
 /// This many rows are enough to tell.
 const SAMPLE: usize = 200;
@@ -62,6 +64,9 @@ impl Rounded {
         let is_multiple =
             |step: &f64| original.iter().all(|v| (v / step - (v / step).round()).abs() < 1e-6);
         let step = (0..7).map(|decimals| 0.1f64.powi(decimals)).find(is_multiple).unwrap_or(0.0);
+        // A few small whole numbers are counts, such as a chain's length, and were never rounded.
+        let (lowest, highest) = range(original);
+        let step = if step == 1.0 && highest - lowest < 20.0 { 0.0 } else { step };
         let moved = |(&value, factor): (&f64, &f64)| {
             (form(value + step / 2.0) - form(value - step / 2.0)).abs() * factor / 2.0
         };
