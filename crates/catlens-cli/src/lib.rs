@@ -76,6 +76,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
             return if error.use_stderr() { WRONG_USAGE } else { DONE };
         }
     };
+    hush_the_workbook_reader();
     let outcome = match matches.subcommand() {
         Some(("inspect", matches)) => Invocation::read(matches).and_then(inspect),
         Some(("fit", matches)) => Invocation::read(matches).and_then(fit),
@@ -172,4 +173,15 @@ fn print(bytes: &[u8]) -> Result<(), Error> {
 /// Writes a line to standard error.
 fn tell(message: &str) {
     writeln!(std::io::stderr(), "{}", show::printable(message)).ok();
+}
+
+/// calamine panics on some damaged workbooks. That is caught and reported as an error, so the
+/// panic's own message would only be noise.
+fn hush_the_workbook_reader() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic.location().is_some_and(|place| place.file().contains("calamine")) {
+            report(panic);
+        }
+    }));
 }

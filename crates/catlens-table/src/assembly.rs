@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::join::first_key;
 use crate::{Error, Extract, Join, Table};
 
 /// The steps that widened the results, kept so that new tables can take them too.
@@ -63,10 +64,24 @@ impl Assembled {
         let own = results.columns.len();
         let lookups = assembly.name_lookups(lookups, &results, take)?;
         let mut unmatched = vec![None; results.rows()];
+        let all_keys: Vec<String> =
+            lookups.iter().map(|(keys, ..)| first_key(keys).to_lowercase()).collect();
         for (keys, lookup, taken, shared_names) in lookups {
             results.notes.extend(lookup.notes.iter().cloned());
             let mut join = Join { shared_names, ..Join::new(&keys, &results, lookup)? };
             join.retain(|column| taken.contains(&column.name));
+            if all_keys.iter().filter(|key| **key == first_key(&keys).to_lowercase()).count() > 1 {
+                join.name_after_table();
+            }
+            let names = join.taken().iter().map(|column| join.joined_name(&column.name));
+            if let Some(column) = names
+                .into_iter()
+                .find(|name| results.columns.iter().any(|column| column.name == *name))
+            {
+                let why =
+                    "another table brings a column of that name; leave one out with --take".into();
+                return Err(Error::WrongRole { column, role: "joined", why });
+            }
             for (row, found) in join.apply(&mut results)?.into_iter().enumerate() {
                 if !found && unmatched[row].is_none() {
                     unmatched[row] = Some(join.miss(&results, row)?);
@@ -106,36 +121,35 @@ impl Assembly {
         self.rename(table);
         table.fill_labels_down();
         self.extracts.iter().for_each(|extract| extract.apply(table));
-        let mut found: HashMap<String, Vec<bool>> = HashMap::new();
-        for (keys, mut lookup) in lookups {
-            self.rename(&mut lookup);
-            let mut join = Join::new(&keys, table, lookup)?;
-            let stored = self.joins.iter().find(|stored| {
-                table.position(&stored.keys[0].0) == table.position(&join.keys[0].0)
-            });
-            join.shared_names =
-                stored.map(|stored| stored.shared_names.clone()).unwrap_or_default();
-            found.insert(join.keys[0].0.to_lowercase(), join.apply(table)?);
+        let mut given = lookups;
+        given.iter_mut().for_each(|(_, lookup)| self.rename(lookup));
+        for (keys, lookup) in
+            given.extract_if(.., |given| !self.joins.iter().any(|join| join.is_extended_by(given)))
+        {
+            Join::new(&keys, table, lookup)?.apply(table)?;
         }
         let mut unmatched = vec![None; table.rows()];
         for join in &self.joins {
             if self.joins.len() == 1 {
                 adopt_names(join, table);
             }
-            let given = found.get(&join.keys[0].0.to_lowercase());
-            let complete = join
-                .taken()
-                .iter()
-                .all(|column| table.position(&join.joined_name(&column.name)).is_some());
-            if (complete && given.is_none())
-                || join.keys.iter().any(|(left, _)| table.position(left).is_none())
-            {
+            let is_there = |name: &str| table.position(name).is_some();
+            let is_complete =
+                join.taken().iter().all(|column| is_there(&join.joined_name(&column.name)));
+            let has_keys = join.keys.iter().all(|(left, _)| is_there(left));
+            let extensions = given.iter().filter(|given| join.is_extended_by(given));
+            let extensions = extensions
+                .map(|(keys, lookup)| join.extension(keys, table, lookup.clone()))
+                .collect::<Result<Vec<_>, _>>()?;
+            if extensions.is_empty() && (is_complete || !has_keys) {
                 continue;
             }
-            for (row, found) in join.apply(table)?.into_iter().enumerate() {
-                if !found && given.is_none_or(|given| !given[row]) && unmatched[row].is_none() {
-                    unmatched[row] = Some(join.miss(table, row)?);
-                }
+            let mut found = vec![false; table.rows()];
+            for source in extensions.iter().chain(has_keys.then_some(join)) {
+                found.iter_mut().zip(source.apply(table)?).for_each(|(found, here)| *found |= here);
+            }
+            for row in (0..found.len()).filter(|&row| !found[row] && has_keys) {
+                unmatched[row].get_or_insert(join.miss(table, row)?);
             }
         }
         Ok(unmatched)
@@ -227,16 +241,18 @@ impl Assembly {
 }
 
 /// If `table` is itself a table of this join's components, names its columns as the join would.
+///
+/// Where it has the results' own key, a shared name may be the results' own column, and stays.
 fn adopt_names(join: &Join, table: &mut Table) {
     if join.taken().is_empty()
         || join.taken().iter().any(|column| table.position(&column.name).is_none())
     {
         return;
     }
+    let has_key = table.position(&join.keys[0].0).is_some();
+    let shared = join.shared_names.iter().filter(|_| !has_key);
     let keys = join.keys.iter().map(|(left, right)| (right.clone(), left.clone()));
-    for (old, new) in
-        keys.chain(join.shared_names.iter().map(|name| (name.clone(), join.joined_name(name))))
-    {
+    for (old, new) in keys.chain(shared.map(|name| (name.clone(), join.joined_name(name)))) {
         if let (Some(position), None) = (table.position(&old), table.position(&new)) {
             table.columns.push(crate::Column { name: new, ..table.columns[position].clone() });
         }

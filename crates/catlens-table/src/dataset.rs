@@ -53,7 +53,9 @@ impl Assembled {
         let asked = request.resolve(table, rows)?;
         let Some(target) = asked.target else { return Err(table.no_column("")) };
         let column = &table.columns[target];
-        let kind = request.target_kind.map_or_else(|| TargetKind::guess(column, rows), Ok)?;
+        // One column has one unit, whichever of its rows are fitted.
+        let guess = || TargetKind::guess(column, &(0..table.rows()).collect::<Vec<_>>());
+        let kind = request.target_kind.map_or_else(guess, Ok)?;
         let response =
             Response::new(&column.name, kind, request.absolute, asked.temperature.is_some());
 
@@ -111,7 +113,7 @@ impl Assembled {
             descriptors,
             labels: Vec::new(),
         };
-        let numbers = schema.read(table, &rows)?.features.descriptors;
+        let numbers = schema.read(table, &rows).features.descriptors;
         let mut labels: Vec<usize> =
             (0..roles.len()).filter(|&at| roles[at] == Role::Label).collect();
         let groups = asked
@@ -143,7 +145,7 @@ impl Assembled {
             rows.iter().map(|&row| says_test(&table.columns[at].cells[row]) == Some(true)).collect()
         };
         Ok(Dataset {
-            reading: schema.read(table, &rows)?,
+            reading: schema.read(table, &rows),
             measured: sieve.measured(),
             weights: asked.weight.map(|at| table.columns[at].numbers(&rows)),
             in_test: asked.split.map(in_test),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::names::position_among;
 use crate::{Cell, Column, Error, Origin, Table};
 
 /// A look-up table and the keys that lead into it.
@@ -14,8 +15,10 @@ pub struct Join {
     pub keys: Vec<(String, String)>,
     /// The look-up table: its keys, in that order, then the columns to take.
     pub table: Table,
-    /// The columns whose names other tables use too, and which are therefore named `key.column`.
+    /// The columns whose names other tables use too, and which are therefore named `prefix.column`.
     pub(crate) shared_names: Vec<String>,
+    /// The first key, or the table's name if several tables have that key.
+    pub(crate) prefix: String,
 }
 
 impl Join {
@@ -39,7 +42,53 @@ impl Join {
             columns.push(right);
         }
         lookup.columns.splice(0..0, columns);
-        Ok(Self { keys: pairs, table: lookup, shared_names: Vec::new() })
+        Ok(Self {
+            prefix: pairs[0].0.clone(),
+            keys: pairs,
+            table: lookup,
+            shared_names: Vec::new(),
+        })
+    }
+
+    /// Whether a table, given with its keys as written, holds more components of this kind.
+    pub(crate) fn is_extended_by(&self, (keys, lookup): &(String, Table)) -> bool {
+        let is_same_key =
+            position_among([first_key(&self.keys[0].0)].into_iter(), first_key(keys)).is_some();
+        is_same_key && self.taken().iter().any(|column| lookup.position(&column.name).is_some())
+    }
+
+    /// The join of such a table, which takes and names its columns as this one does.
+    pub(crate) fn extension(
+        &self,
+        keys: &str,
+        results: &Table,
+        lookup: Table,
+    ) -> Result<Self, Error> {
+        let (shared_names, prefix) = (self.shared_names.clone(), self.prefix.clone());
+        let mut join = Self { shared_names, prefix, ..Self::new(keys, results, lookup)? };
+        let own_name = |column: &Column| {
+            Some(
+                self.taken()[position_among(
+                    self.taken().iter().map(|own| own.name.as_str()),
+                    &column.name,
+                )?]
+                .name
+                .clone(),
+            )
+        };
+        join.retain(|column| own_name(column).is_some());
+        for column in &mut join.table.columns[join.keys.len()..] {
+            column.name = own_name(column).unwrap_or_default();
+        }
+        Ok(join)
+    }
+
+    /// Takes its prefix from the file and sheet.
+    pub(crate) fn name_after_table(&mut self) {
+        let source = &self.table.origin.source;
+        let (file, sheet) = source.split_once('#').unwrap_or((source, ""));
+        let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+        self.prefix = if sheet.is_empty() { stem.into() } else { format!("{stem}#{sheet}") };
     }
 
     /// Whether a join that was read from a file has its keys.
@@ -61,7 +110,7 @@ impl Join {
     /// The name that a column of the look-up table has once joined.
     pub fn joined_name(&self, name: &str) -> String {
         match self.shared_names.iter().any(|shared| shared == name) {
-            true => format!("{}.{name}", self.keys[0].0),
+            true => format!("{}.{name}", self.prefix),
             false => name.to_owned(),
         }
     }
@@ -157,6 +206,11 @@ impl Join {
         }
         Ok(())
     }
+}
+
+/// The results' column in the first of some keys as written.
+pub(crate) fn first_key(keys: &str) -> &str {
+    keys.split([',', ':']).next().unwrap_or(keys).trim()
 }
 
 fn describe(keys: &[&Column], row: usize) -> String {

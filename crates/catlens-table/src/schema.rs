@@ -63,16 +63,22 @@ pub struct Reading {
 
 impl Schema {
     /// Reads `rows`. Cells that hold no number become NaN; [`fault`](Self::fault) says why.
-    pub fn read(&self, table: &Table, rows: &[usize]) -> Result<Reading, Error> {
+    pub fn read(&self, table: &Table, rows: &[usize]) -> Reading {
         let temperatures = match &self.temperature {
-            Some(temperature) => temperature.read(table, rows)?,
+            Some(temperature) => temperature
+                .read(table, rows)
+                .into_iter()
+                .map(|kelvin| kelvin.unwrap_or(Kelvin(f64::NAN)))
+                .collect(),
             None => vec![Kelvin(f64::NAN); rows.len()],
         };
         let (mut descriptors, mut absent) = (Matrix::new(rows.len()), Vec::new());
         for (index, descriptor) in self.descriptors.iter().enumerate() {
             let column = self.locate(table, descriptor.column()).map(|at| &table.columns[at]);
             let values = match (descriptor, column) {
-                (Descriptor::Temperature(_), _) if temperatures.iter().any(|t| t.0.is_finite()) => {
+                (Descriptor::Temperature(_), _)
+                    if column.is_some() || temperatures.iter().any(|t| t.0.is_finite()) =>
+                {
                     temperatures.iter().map(|kelvin| kelvin.celsius()).collect()
                 }
                 (Descriptor::Column(_), Some(column)) => {
@@ -96,7 +102,24 @@ impl Schema {
                 label.read(table, rows, &descriptors).into_iter().map(|level| level as f64),
             );
         }
-        Ok(Reading { features: Features { descriptors, labels }, temperatures, absent })
+        Reading { features: Features { descriptors, labels }, temperatures, absent }
+    }
+
+    /// Where a new table has its temperatures: in the fit's column, in the unit that its own numbers
+    /// show; else in any column named as one; else at the fit's one value.
+    pub fn temperature_in(&self, table: &Table) -> Result<Option<Temperature>, Error> {
+        let Some(fitted) = &self.temperature else { return Ok(None) };
+        if let Temperature::Column { name, unit } = fitted
+            && let Some(at) = table.position(name)
+        {
+            let unit = crate::temperature::unit_of(&table.columns[at]).unwrap_or(*unit);
+            return Ok(Some(Temperature::Column { name: name.clone(), unit }));
+        }
+        let read = self.columns();
+        let found = Temperature::find(table, None, None, |at| {
+            read.contains(&table.columns[at].name.as_str())
+        })?;
+        Ok(found.or(matches!(fitted, Temperature::Fixed(_)).then(|| fitted.clone())))
     }
 
     /// The target in `rows`, in its own unit; NaN where there is none.

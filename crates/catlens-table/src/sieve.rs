@@ -1,12 +1,10 @@
 //! Setting rows aside, each with its reason.
 
-use std::collections::HashMap;
-
 use catlens_chem::Kelvin;
 use catlens_learn::Groups;
 use catlens_learn::statistics::varies;
 
-use crate::request::Resolved;
+use crate::request::{Resolved, says_test};
 use crate::roles::{self, Reason, Role};
 use crate::{Column, Error, FEWEST_ROWS, Response, Table};
 
@@ -35,7 +33,7 @@ impl<'a> Sieve<'a> {
         let read = |&row: &usize| {
             let temperature = match &asked.temperature {
                 Some(temperature) if !column.cells[row].is_missing() => {
-                    temperature.read(table, &[row])?[0]
+                    temperature.read(table, &[row]).remove(0)?
                 }
                 _ => Kelvin(f64::NAN),
             };
@@ -66,22 +64,30 @@ impl<'a> Sieve<'a> {
     /// Gives up rows and descriptors until none has a gap, then descriptors that this left constant.
     pub fn close_gaps(&mut self, roles: &mut [Role], asked: &Resolved) -> Result<(), Error> {
         let columns = &self.table.columns;
-        let rows = self.rows();
+        // Gaps in the rows of a test cost those rows, and never a descriptor.
+        let trains = |row: &usize| {
+            asked.split.is_none_or(|at| says_test(&columns[at].cells[*row]) != Some(true))
+        };
+        let rows: Vec<usize> = self.rows().into_iter().filter(trains).collect();
         let descriptors: Vec<usize> =
             (0..roles.len()).filter(|&at| roles[at] == Role::Descriptor).collect();
         let gaps = |&at: &usize| {
             (0..rows.len()).filter(|&i| columns[at].cells[rows[i]].is_missing()).collect()
         };
         let gaps: Vec<Vec<usize>> = descriptors.iter().map(gaps).collect();
-        let losses =
-            roles::resolve_gaps(rows.len(), &gaps, |d| asked.is_named_in_use(descriptors[d]));
-        for (descriptor, gaps) in losses.columns {
-            roles[descriptors[descriptor]] = Role::SetAside(Reason::Gaps(gaps));
+        for descriptor in
+            roles::columns_to_give_up(rows.len(), &gaps, |d| asked.is_named_in_use(descriptors[d]))
+        {
+            roles[descriptors[descriptor]] = Role::SetAside(Reason::Gaps(gaps[descriptor].len()));
         }
-        let lacking: HashMap<usize, &Column> =
-            losses.rows.iter().map(|&(i, d)| (rows[i], &columns[descriptors[d]])).collect();
+        let kept: Vec<&Column> = descriptors
+            .iter()
+            .filter(|&&at| roles[at] == Role::Descriptor)
+            .map(|&at| &columns[at])
+            .collect();
         self.remove(|row| {
-            Ok(lacking.get(&row.row).map(|column| format!("no value for `{}`", column.name)))
+            let lacking = kept.iter().find(|column| column.cells[row.row].is_missing());
+            Ok(lacking.map(|column| format!("no value for `{}`", column.name)))
         })?;
         let rows = self.rows();
         for at in descriptors {

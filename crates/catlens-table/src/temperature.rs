@@ -86,19 +86,6 @@ impl Temperature {
         Ok(Some(Self::Column { name: column.name.clone(), unit }))
     }
 
-    /// Where a new table has what this was in the fit: the column of that name, in the unit that its
-    /// own numbers show, or else any column named as a temperature.
-    pub fn again(&self, table: &Table) -> Result<Option<Self>, Error> {
-        let Self::Column { name, unit } = self else { return Ok(Some(self.clone())) };
-        match table.position(name) {
-            Some(at) => Ok(Some(Self::Column {
-                name: name.clone(),
-                unit: unit_of(&table.columns[at]).unwrap_or(*unit),
-            })),
-            None => Self::find(table, None, None, |_| false),
-        }
-    }
-
     /// One temperature, as given to `--temperature`.
     fn value(text: &str, unit: Option<TemperatureUnit>) -> Result<Kelvin, Error> {
         let kelvin = |(number, own): (f64, Option<_>)| {
@@ -112,14 +99,16 @@ impl Temperature {
     }
 
     /// The temperature of each of `rows`; NaN where the cell is empty or the column is absent.
-    pub(crate) fn read(&self, table: &Table, rows: &[usize]) -> Result<Vec<Kelvin>, Error> {
+    pub(crate) fn read(&self, table: &Table, rows: &[usize]) -> Vec<Result<Kelvin, Error>> {
         let (column, unit) = match self {
-            Self::Fixed(kelvin) => return Ok(vec![*kelvin; rows.len()]),
+            Self::Fixed(kelvin) => return vec![Ok(*kelvin); rows.len()],
             Self::Column { name, unit } => match table.position(name) {
                 Some(position) => (&table.columns[position], *unit),
-                None => return Ok(vec![Kelvin(f64::NAN); rows.len()]),
+                None => return vec![Ok(Kelvin(f64::NAN)); rows.len()],
             },
         };
+        let expected = "a temperature; write one value, such as 70, -78 °C, 298 K or rt; \
+                        check the unit; or pass --temperature none";
         let read = |&row: &usize| {
             let kelvin = match &column.cells[row] {
                 cell if cell.is_missing() => Some(Kelvin(f64::NAN)),
@@ -128,19 +117,14 @@ impl Temperature {
                 }
                 cell => cell.number().and_then(|number| in_kelvin(number, unit)),
             };
-            kelvin.ok_or_else(|| {
-                column.bad_cell(
-                    row,
-                    "a temperature; write one value, such as 70, -78 °C, 298 K or rt; check the unit; or pass --temperature none",
-                )
-            })
+            kelvin.ok_or_else(|| column.bad_cell(row, expected))
         };
         rows.iter().map(read).collect()
     }
 }
 
 /// The unit that the name states, or else the one that the numbers' size leaves.
-fn unit_of(column: &Column) -> Option<TemperatureUnit> {
+pub(crate) fn unit_of(column: &Column) -> Option<TemperatureUnit> {
     let words = Words::of(&column.name);
     if words.has(&["k", "kelvin"]) {
         Some(TemperatureUnit::Kelvin)

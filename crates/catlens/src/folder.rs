@@ -96,12 +96,15 @@ fn write_folder(
 pub(crate) fn check_free_for_csv(path: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
     let real = path.canonicalize().ok();
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let listed = fs::read_to_string(path.with_file_name(MANIFEST)).unwrap_or_default();
+    let lists = |folder: &Path| {
+        let listed = fs::read_to_string(folder.join(MANIFEST)).unwrap_or_default();
+        listed.lines().any(|name| Some(folder.join(name)) == real)
+    };
     let what = if real.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == real) {
         "is also an input"
     } else if ["xlsx", "xlsm", "xls", "ods"].iter().any(|&workbook| extension == workbook) {
         "is named as a workbook, but the output is CSV"
-    } else if listed.lines().any(|name| path.file_name() == Some(name.as_ref())) {
+    } else if real.iter().flat_map(|real| real.ancestors().skip(1)).any(lists) {
         "belongs to a fitted result"
     } else {
         return Ok(());

@@ -10,7 +10,7 @@ use catlens_chem::Kelvin;
 use catlens_learn::Groups;
 use catlens_learn::statistics::varies;
 
-pub(crate) use gaps::resolve_gaps;
+pub(crate) use gaps::columns_to_give_up;
 
 use crate::request::Resolved;
 use crate::vocabulary::Words;

@@ -143,7 +143,7 @@ impl Analysis {
             calibration: validation
                 .as_ref()
                 .map_or(Vec::new(), |validation| calibrate(validation, name, &target)),
-            experience: experience(&dataset, &data.assembled.table, features, &model)?,
+            experience: experience(&dataset, &data.assembled.table, features),
             domain: Domain::new(&features.descriptors, &model.inputs(), &decisive, watched),
             assembly: data.assembled.assembly.trimmed(&needed),
             schema: dataset.schema.clone(),
@@ -262,21 +262,18 @@ fn calibrate(validation: &Validation, name: &str, target: &Target) -> Vec<Calibr
     validation.trials.iter().map(calibrate).collect()
 }
 
-fn experience(
-    dataset: &Dataset,
-    table: &Table,
-    training: &Features,
-    model: &Fitted,
-) -> Result<Experience, Error> {
+fn experience(dataset: &Dataset, table: &Table, training: &Features) -> Experience {
     let identities = |features: &Features| -> BTreeSet<u64> {
-        (0..features.labels.rows()).map(|row| Experience::identity(features, row, model)).collect()
+        let both =
+            |row| [true, false].map(|with_labels| Experience::identity(features, row, with_labels));
+        (0..features.labels.rows()).flat_map(both).collect()
     };
     let failed = dataset.failures.as_ref().map_or(&[][..], |failures| &failures.rows);
     let levels =
         |label| training.labels.column(label).iter().map(|&level| level as usize).collect();
-    Ok(Experience {
+    Experience {
         levels: (0..training.labels.columns()).map(levels).collect(),
         measured: identities(training),
-        failed: identities(&dataset.schema.read(table, failed)?.features),
-    })
+        failed: identities(&dataset.schema.read(table, failed).features),
+    }
 }

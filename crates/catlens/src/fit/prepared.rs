@@ -81,6 +81,12 @@ impl Prepared {
                 test_set::external(external, &data.assembled.assembly, schema, &naming, by)?;
             account.notes.extend(table.notes.iter().cloned());
             account.list(&table, schema.id.as_deref(), &set_aside);
+            if let Some((row, why)) = set_aside.first().filter(|_| sample.len() == 0) {
+                let (source, line) = (&table.origin.source, table.origin.lines[*row]);
+                return Err(Error::Usage(format!(
+                    "no row of the test {source} can be used; in row {line}: {why}"
+                )));
+            }
             test = sample;
         }
         Ok(Self {

@@ -152,8 +152,7 @@ pub(super) fn external(
     let target = &schema.response.column;
     let column = table.position(target).ok_or_else(|| lacks(target))?;
     schema.response.check_unit(&table.columns[column])?;
-    let temperature =
-        schema.temperature.as_ref().map(|fitted| fitted.again(&table)).transpose()?.flatten();
+    let temperature = schema.temperature_in(&table)?;
     if let (Some(Temperature::Column { name, .. }), None) = (&schema.temperature, &temperature)
         && schema.response.modelled == catlens_table::Modelled::BarrierGap
     {
@@ -164,7 +163,11 @@ pub(super) fn external(
         Some((column, level)) => table.rows_with(column, level).ok_or_else(|| lacks(column))?,
         None => (0..table.rows()).collect(),
     };
-    let reading = schema.read(&table, &rows)?;
+    let mut reading = schema.read(&table, &rows);
+    let descriptors = &reading.features.descriptors;
+    reading.absent = (0..descriptors.columns())
+        .filter(|&d| descriptors.column(d).iter().all(|value| value.is_nan()))
+        .collect();
     let measured = schema.measured(&table, &rows, &reading.temperatures)?;
     let all = Sample::new(&table, &rows, schema, naming, reading, measured);
 

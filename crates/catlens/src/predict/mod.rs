@@ -73,7 +73,9 @@ impl Predictor {
         settings: &PredictSettings,
         context: &Context,
     ) -> Result<Predictions, Error> {
-        let Inputs { mut main, mut lookups, renames, .. } = inputs;
+        let Inputs { mut main, mut lookups, mut renames, .. } = inputs;
+        // The fit's own renames follow anyway, and a swap must not be made twice.
+        renames.retain(|rename| !self.parts[0].1.assembly.renames.contains(rename));
         let renaming = Assembly { renames, ..Assembly::default() };
         for table in lookups.iter_mut().map(|(_, table)| table).chain([&mut main]) {
             renaming.repeat(table, Vec::new())?;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use catlens_chem::Kelvin;
 use catlens_learn::validation::{Domain, FEWEST_UNITS, Position, Verdict};
-use catlens_learn::{Context, Features, Fitted, Model};
+use catlens_learn::{Context, Features, Fitted, Matrix, Model};
 use catlens_table::{
     Assembly, Cell, Descriptor, Join, Modelled, Reading, Schema, Table, Temperature, signature,
 };
@@ -51,7 +51,7 @@ pub(crate) struct Calibration {
 pub(crate) struct Experience {
     /// The levels of each label that training saw.
     pub levels: Vec<BTreeSet<usize>>,
-    /// The [`identity`](Self::identity) of each row with a result.
+    /// The [`identity`](Self::identity) of each row with a result, with and without its labels.
     pub measured: BTreeSet<u64>,
     /// That of each row that gave no product.
     pub failed: BTreeSet<u64>,
@@ -88,7 +88,7 @@ impl Single {
         let mut outcomes = Vec::with_capacity(rows.len());
         for rows in rows.chunks(BATCH) {
             context.check()?;
-            let reading = schema.read(table, rows)?;
+            let reading = schema.read(table, rows);
             self.require(table, &reading)?;
             for (position, mut outcome) in self.outcomes(&reading).into_iter().enumerate() {
                 if outcome.prediction.is_nan() {
@@ -120,7 +120,9 @@ impl Single {
             if measured(value).is_nan() {
                 return Outcome::failed(String::new());
             }
-            let identity = Experience::identity(features, row, &self.model);
+            let with_labels =
+                (0..self.schema.labels.len()).all(|label| self.is_stated(features, row, label));
+            let identity = Experience::identity(features, row, with_labels);
             let tried = if self.experience.measured.contains(&identity) {
                 "measured"
             } else if self.experience.failed.contains(&identity) {
@@ -191,6 +193,10 @@ impl Single {
         }
     }
 
+    fn is_stated(&self, features: &Features, row: usize, label: usize) -> bool {
+        features.labels.get(row, label) as usize != self.schema.labels[label].unstated_level()
+    }
+
     fn is_new(&self, features: &Features, row: usize, label: usize) -> bool {
         !self.experience.levels[label].contains(&(features.labels.get(row, label) as usize))
     }
@@ -200,8 +206,7 @@ impl Single {
         let applies = |calibration: &&Calibration| {
             calibration.label.is_none_or(|label| {
                 // A row that does not state its level may be new, but that alone never costs it its interval.
-                let is_stated = features.labels.get(row, label) as usize
-                    != self.schema.labels[label].unstated_level();
+                let is_stated = self.is_stated(features, row, label);
                 self.is_new(features, row, label) && (is_stated || calibration.half_width.is_some())
             })
         };
@@ -240,7 +245,7 @@ impl Single {
         };
         let found = match asked {
             Some(_) => Temperature::find(table, asked, None, |_| false)?,
-            None => fitted.again(table)?,
+            None => self.schema.temperature_in(table)?,
         };
         Ok(found.or(self.temperature.map(Temperature::Fixed)).or(Some(fitted.clone())))
     }
@@ -282,14 +287,12 @@ impl Single {
 }
 
 impl Experience {
-    /// A number that is equal for rows that `model` cannot tell apart.
-    pub fn identity(features: &Features, row: usize, model: &Fitted) -> u64 {
-        let known = if matches!(model, Fitted::Labels(_)) {
-            &features.labels
-        } else {
-            &features.descriptors
-        };
-        signature(known, row, &(0..known.columns()).collect::<Vec<_>>())
+    /// A number that is equal for rows with the same descriptors and, if asked, the same labels.
+    pub fn identity(features: &Features, row: usize, with_labels: bool) -> u64 {
+        let whole =
+            |matrix: &Matrix| signature(matrix, row, &(0..matrix.columns()).collect::<Vec<_>>());
+        whole(&features.descriptors)
+            ^ if with_labels { whole(&features.labels).rotate_left(1) } else { 0 }
     }
 }
 

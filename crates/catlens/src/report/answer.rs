@@ -18,6 +18,7 @@ const SUSPICIOUS: f64 = 0.98;
 pub(crate) fn answer(summary: &Summary) -> Vec<String> {
     let equation = summary.equation.as_ref();
     let rest = [
+choice(summary),
         labels(summary),
         test(summary),
         equation.map(terms),
@@ -134,6 +135,18 @@ fn skill(summary: &Summary) -> String {
             "The predictor ({predictor}) is not shown to beat guessing for {subject}: {errors}."
         ),
     }
+}
+
+/// The cost of having picked the better candidate, where there is one.
+fn choice(summary: &Summary) -> Option<String> {
+    let (chosen, own) =
+        (summary.choice?.rmse, summary.predictor_scores().held_out.as_ref()?.errors.rmse);
+    (chosen > 1.02 * own).then(|| {
+        format!(
+            "It was picked from close candidates; counting that choice, expect RMSE {}.",
+            amount(chosen, summary.unit)
+        )
+    })
 }
 
 /// The verdicts of the other schemes, worst first.

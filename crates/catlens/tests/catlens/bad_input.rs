@@ -151,12 +151,9 @@ proptest! {
         lab.table("t.csv", "ee,T,ligand,a,b,c", rows.len(), |row| rows[row].join(","));
         if lab.try_fit(&format!("target = '{target}'; scrambles = 9; output = './out'; {extra}")).is_ok() {
             let outcome = lab.write("new.csv", &lab.read("t.csv")).try_predict("");
-            // Rows that the fit set aside may hold a temperature that cannot be read.
-            let is_temperature = |error: &catlens::Error| error.to_string().contains("is not a temperature");
-            match outcome {
-                Ok(found) => prop_assert!(found.frame.rows.len() - found.failed >= 5),
-                Err(error) => prop_assert!(is_temperature(&error), "{error}"),
-            }
+
+            let found = outcome.unwrap();
+            prop_assert!(found.frame.rows.len() - found.failed >= 5);
         }
     }
 

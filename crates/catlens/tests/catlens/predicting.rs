@@ -166,3 +166,44 @@ fn a_table_of_labels_alone_predicts_known_combinations() {
     );
     assert_eq!(texts(&found, "in_domain"), ["true", "false"]);
 }
+
+#[test]
+fn a_new_table_is_read_by_what_it_says_itself() {
+    let lab = Lab::new();
+    lab.table("t.csv", "lig,metal,ee,a", 24, |row| {
+        format!("L{},M{},{},7.{row}", row / 2, row % 2, 40.0 + 10.0 * law(row / 2))
+    });
+    lab.table("l.csv", "lig,a,b,c", 12, |row| format!("L{row},{}", abc(row)));
+    lab.fit("target = 'ee'; temperature = '25C'; join = 'lig=./l.csv'; model = 'linear'; output = './out'");
+    let found = lab
+        .write("new.csv", "lig,metal,a,T\nL1,M0,99,25\nL1,M0,99,-78\nL1,M7,99,25\nL1,M0,99,reflux")
+        .predict("");
+    let predictions = numbers(&found, "prediction");
+    // The table's own `a` is not the ligand's.
+    crate::support::assert_close(predictions[0], 40.0 + 10.0 * law(1), 3.0);
+    assert!(predictions[1] > predictions[0] + 5.0 && predictions[3].is_nan());
+    assert_eq!(texts(&found, "tried")[..3], ["measured", "measured", ""]);
+}
+
+/// `format-1` was written by the first version from the project's example, with `--model
+/// extra-trees --set trees=3`. Every later version must open it, and predict what that one did.
+#[test]
+fn a_model_of_format_1_still_predicts_the_same() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/catlens/format-1");
+    let settings =
+        crate::support::settings(&folder, "result = './'\ntable = './rows.csv'").unwrap();
+    let found = catlens::predict(&settings, &Monitor::new()).unwrap().frame;
+    let expected = catlens_io::read_table(
+        &catlens_io::TableFile { path: folder.join("expected.csv"), sheet: None },
+        &Default::default(),
+    )
+    .unwrap();
+    for name in ["prediction", "lower", "upper"] {
+        let expected = expected.column(name).unwrap().numbers(&[0, 1, 2]);
+        numbers(&found, name)
+            .into_iter()
+            .zip(expected)
+            .for_each(|(a, b)| crate::support::assert_close(a, b, 1e-9));
+    }
+    assert_eq!(texts(&found, "tried"), ["measured", "failed", ""]);
+}

@@ -203,3 +203,26 @@ fn a_name_typed_once_for_its_block_still_groups_the_rows() {
         assert_eq!(lab.fit("target = 'y'; group = 'ligand'").validation[0].evidence.units, 12);
     }
 }
+
+#[test]
+fn two_tables_for_one_key_keep_their_columns_apart() {
+    let lab = Lab::new();
+    lab.table("t.csv", "lig,y", 20, |row| format!("L{row},{}", law(row)));
+    lab.table("dft.csv", "lig,homo", 20, |row| format!("L{row},{}", scatter(row, 0)));
+    lab.table("xtb.csv", "lig,homo", 20, |row| format!("L{row},{}", scatter(row, 1)));
+    let summary =
+        lab.fit(&format!("{QUICK}; target = 'y'; join = ['lig=./dft.csv', 'lig=./xtb.csv']"));
+    assert_eq!(terms(&summary), ["dft.homo", "xtb.homo"]);
+}
+
+#[test]
+fn gaps_in_the_test_never_cost_a_descriptor() {
+    let lab = Lab::new();
+    lab.table("t.csv", "Set,y,a,b,c", 30, |row| match row {
+        0..20 => format!("train,{},{}", law(row), abc(row)),
+        20 => format!("test,{},{}", law(row), abc(row)),
+        _ => format!("test,{},,0.5,{}", law(row), scatter(row, 2)),
+    });
+    let summary = lab.fit(&format!("{QUICK}; target = 'y'"));
+    assert_eq!((terms(&summary), summary.test_rows), (vec!["a", "b"], 1));
+}
