@@ -25,7 +25,7 @@
 //! ```
 //! use catlens::{Cell, FitSettings, Frame, Monitor, PredictSettings};
 //!
-//! let row = |size: f64| vec![Cell::from(size), Cell::from(20.0 + 6.0 * size + 0.3 * size.sin())];
+//! let row = |size: f64| vec![Cell::from(size), Cell::from(20.0 + 6.0 * size + 2.0 * (3.0 * size).sin())];
 //! let rows = [1.0, 2.5, 3.0, 4.5, 6.0, 8.0].map(row).into();
 //! let screen = Frame { header: vec!["size".into(), "yield".into()], rows };
 //!
@@ -40,7 +40,7 @@
 //! settings.table = Some(settings.files.hold("candidates", candidates));
 //! let predictions = predictor.predict(&settings, &Monitor::new())?.frame;
 //! let predicted = predictions.column("prediction").and_then(|cells| cells[0].number());
-//! assert_eq!(predicted.map(f64::round), Some(50.0));
+//! assert!(predicted.is_some_and(|percent| (48.0..52.0).contains(&percent)));
 //! # Ok::<(), catlens::Error>(())
 //! ```
 
