@@ -25,7 +25,7 @@ impl Matrix {
         matrix
     }
 
-    /// A matrix with columns named `x1`, `x2`, …, from `values` laid out row by row.
+    /// A matrix whose columns have no names, from `values` laid out row by row.
     ///
     /// # Panics
     /// If there are not `rows × columns` values.
@@ -34,7 +34,7 @@ impl Matrix {
         const TILE: usize = 64;
         assert_eq!(values.len(), rows * columns, "one value for each row and column");
         let mut matrix =
-            Self { rows, values: vec![0.0; values.len()], ..Self::from_fn(0, columns, |_, _| 0.0) };
+            Self { names: vec![String::new(); columns], rows, values: vec![0.0; values.len()] };
         for (tile, source) in values.chunks((TILE * columns).max(1)).enumerate() {
             for column in 0..columns {
                 let places = matrix.values[column * rows + tile * TILE..].iter_mut();

@@ -54,13 +54,14 @@ impl BestSubset {
         let fit = job.regress(&terms);
         let freedom = rows.len() as f64 - terms.len() as f64 - 1.0;
         let squares: f64 = fit.residuals.iter().zip(&fit.weights).map(|(e, w)| w * e * e).sum();
+        let has_noise = fit.r2() < 1.0 - 1e-12;
         let influence = |row: usize| {
             let (leverage, weight) = (fit.leverages[row], fit.weights[row]);
             // A row that the robust fit discounted is judged at the weight it was given.
             let residual = fit.residuals[row] * target.weight(row).sqrt();
             let own = weight * fit.residuals[row].powi(2) / (1.0 - leverage);
             let noise = ((squares - own).max(0.0) / (freedom - 1.0)).sqrt();
-            let testable = leverage < 1.0 - 1e-9 && fit.r2() < 1.0 - 1e-12;
+            let testable = leverage < 1.0 - 1e-9 && has_noise;
             let studentised =
                 if testable { residual / noise / (1.0 - leverage).sqrt() } else { 0.0 };
             let p = 2.0 * upper_tail(studentised.abs(), freedom - 1.0);
