@@ -28,7 +28,7 @@ pub(super) fn is_copy(column: &[f64], target: &[f64], temperatures: &[Kelvin]) -
     let rows = pick(&both, &spaced(both.len(), SAMPLE));
     let (column, target) = (pick(column, &rows), pick(target, &rows));
     if Groups::of_values(&column).count() < 5 {
-        return column == target;
+        return !column.is_empty() && column == target;
     }
     let kelvin: Vec<f64> = rows.iter().map(|&row| temperatures[row].0).collect();
     let alike = vec![1.0; rows.len()];

@@ -5,9 +5,10 @@ mod given;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use catlens_learn::linear::{Rank, Search};
+pub use catlens_learn::linear::{Rank, Search};
 use catlens_table::sheet::ReadOptions;
-use catlens_table::{Request, SplitColumn, TargetKind, TemperatureUnit};
+use catlens_table::{Request, SplitColumn};
+pub use catlens_table::{TargetKind, TemperatureUnit};
 use clap::Args;
 use serde::Serialize;
 

@@ -109,6 +109,12 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     (GOOD, "", "target = 'y'; rename = 'lig=a'", "t.csv has a column `a` already"),
     (GOOD, "", "target = 'y'; by = 'lig'", "no level of `lig` could be fitted"),
     (GOOD, "", "target = 'y'; terms = 3; max-terms = 2", "at most `max-terms`"),
+    (
+        "y,a\n1,(3.1)\n2,(1.2)\n4,(4.5)\n3,(5.1)\n7,(9.9)",
+        "",
+        "target = 'y'",
+        "`(3.1)` is not a number",
+    ),
     (GOOD, "", "targte = 'y'", "there is no setting `targte`; did you mean `target`?"),
     ("PK\u{3}\u{4} and then nothing", "", "target = 'y'", "t.csv"),
 ];
