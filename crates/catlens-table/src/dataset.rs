@@ -1,14 +1,14 @@
 //! From an assembled table to the rows and features that models are fitted on.
 
 use catlens_learn::statistics::pick;
-use catlens_learn::{Groups, Matrix};
 
+use crate::notes::{guesses, numbers_set_aside};
 use crate::request::{Resolved, says_test};
-use crate::roles::{self, Reason, Role};
+use crate::roles::{self, Role, hidden_labels};
 use crate::sieve::Sieve;
 use crate::{
     Assembled, Cell, Descriptor, Error, Failures, Label, Modelled, Reading, Request, Response,
-    Schema, Table, TargetKind, Temperature,
+    Schema, Table, TargetKind,
 };
 
 /// The most levels that one label may give 0/1 descriptors for.
@@ -225,79 +225,4 @@ fn descriptors(
         }
     }
     Ok(descriptors)
-}
-
-/// One descriptor for each set of two or more that split the rows into the same blocks, where no
-/// label does: a component whose name was left out of the table.
-///
-/// There must be four blocks, and none with over a third of the rows: descriptors that are zero
-/// in the same rows are not a component.
-fn hidden_labels(descriptors: &Matrix, labels: Vec<Groups>) -> Vec<usize> {
-    let (rows, twins) = (descriptors.rows(), Groups::of_identical_rows(descriptors));
-    let blocks = |&column: &usize| {
-        let values = descriptors.column(column);
-        let is_component = |blocks: &Groups| {
-            (4..=rows / 2).contains(&blocks.count())
-                && blocks.members().iter().all(|block| 3 * block.len() <= rows)
-                && *blocks != twins
-                && labels.iter().all(|label| label.intraclass_correlation(values) < 0.95)
-        };
-        Some(Groups::of_values(values)).filter(is_component)
-    };
-    let columns: Vec<usize> = (0..descriptors.columns()).collect();
-    let blocks: Vec<Option<Groups>> = columns.iter().map(blocks).collect();
-    let alike = Groups::by(&blocks);
-    let sets = alike.members().iter().filter(|set| set.len() >= 2 && blocks[set[0]].is_some());
-    sets.map(|set| set[0]).take(4).collect()
-}
-
-/// Says what was guessed about the target, the temperature and the split.
-fn guesses(schema: &Schema, request: &Request, asked: &Resolved, table: &Table) -> Vec<String> {
-    let Response { column, kind, modelled, .. } = &schema.response;
-    let mut notes = vec![format!(
-        "`{column}` is read as {}{}{}.",
-        kind.describe(),
-        match modelled {
-            Modelled::AsMeasured => "",
-            Modelled::BarrierGap => ", and modelled as ΔΔG‡ at each row's temperature",
-            Modelled::LogRatio => ", and modelled as its logarithm",
-        },
-        if request.target_kind.is_none() { "; --target-kind changes that" } else { "" },
-    )];
-    if let Some(Temperature::Column { name, unit }) = &schema.temperature {
-        let unit = unit.symbol();
-        notes.push(format!(
-            "`{name}` is the temperature, in {unit} unless a cell says otherwise; `rt` is 25 °C."
-        ));
-    }
-    if let Some(at) = asked.split.filter(|_| request.split == crate::SplitColumn::Guess) {
-        notes.push(format!(
-            "`{}` divides the rows into training and test; --split none trains on all.",
-            table.columns[at].name
-        ));
-    }
-    notes
-}
-
-/// Names the columns of numbers that could be mistaken for descriptors and are not.
-fn numbers_set_aside(table: &Table, roles: &[Role], rows: &[usize]) -> Vec<String> {
-    const NAMED: usize = 4;
-    let reasons = [Reason::Response, Reason::CopyOfTarget, Reason::Bookkeeping, Reason::OwnNumbers];
-    let sentence = |role: Role| {
-        let columns = table
-            .columns
-            .iter()
-            .zip(roles)
-            .filter(|&(column, has)| *has == role && column.is_numeric(rows));
-        let names: Vec<&str> = columns.map(|(column, _)| column.name.as_str()).collect();
-        let more = names
-            .get(NAMED..)
-            .filter(|more| !more.is_empty())
-            .map_or(String::new(), |more| format!(" and {} more", more.len()));
-        let named = names[..names.len().min(NAMED)].join("`, `");
-        (!names.is_empty()).then(|| {
-            format!("Not used as descriptors unless --use names them: `{named}`{more} ({role}).")
-        })
-    };
-    reasons.into_iter().map(Role::SetAside).filter_map(sentence).collect()
 }

@@ -14,6 +14,7 @@ mod filter;
 mod join;
 mod levels;
 pub mod names;
+mod notes;
 mod request;
 mod response;
 mod roles;

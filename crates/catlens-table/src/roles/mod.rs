@@ -1,5 +1,6 @@
 //! What each column is for.
 
+mod blocks;
 mod copies;
 mod gaps;
 
@@ -10,6 +11,7 @@ use catlens_chem::Kelvin;
 use catlens_learn::Groups;
 use catlens_learn::statistics::varies;
 
+pub(crate) use blocks::hidden_labels;
 pub(crate) use gaps::columns_to_give_up;
 
 use crate::request::Resolved;

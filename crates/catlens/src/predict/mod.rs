@@ -1,12 +1,14 @@
 //! `predict`: applying a fitted result to new rows.
 
+mod outcome;
 mod single;
 mod stored;
 
 use catlens_learn::{Context, Monitor};
 use catlens_table::{Assembly, Cell, Table};
 
-pub(crate) use single::{Calibration, Experience, Outcome, Single};
+pub(crate) use outcome::Outcome;
+pub(crate) use single::{Calibration, Experience, Single};
 
 use crate::folder::check_free_for_csv;
 use crate::inputs::Inputs;
