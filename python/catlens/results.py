@@ -67,9 +67,8 @@ class FitResult:
     def _repr_html_(self) -> str:
         # The frame keeps the report's styles and script apart from the notebook's. Its links lead
         # to files that only a saved result has.
-        report = self._fitted.report().replace(
-            "</head>", "<style>a{display:none}</style></head>", 1
-        )
+        no_links = "<style>a, li:has(> a) { display: none }</style></head>"
+        report = self._fitted.report().replace("</head>", no_links, 1)
         style = "width:100%;height:42em;border:0;background:white"
         attributes = f'sandbox="allow-scripts" style="{style}" srcdoc="{html.escape(report)}"'
         return f"<div><iframe {attributes}></iframe></div>"
