@@ -28,6 +28,8 @@ def test_the_report_is_offline_fits_the_window_and_names_its_points(fit, tmp_pat
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         point = page.locator("[data-key='0']").first
         point.scroll_into_view_if_needed()
+        # Scrolling hides the tooltip, and its event comes with the next frame.
+        page.evaluate("new Promise(go => requestAnimationFrame(() => requestAnimationFrame(go)))")
         point.hover(force=True)
         expect(page.get_by_role("tooltip")).to_contain_text("P(4-CF3C6H4)3")
         links = page.eval_on_selector_all("a", "all => all.map(a => a.getAttribute('href'))")
