@@ -43,6 +43,11 @@ const MISSING: &[&str] = &[
 ];
 
 impl Cell {
+    /// A value typed after a flag: a number if it reads as one.
+    pub fn parse(text: &str) -> Self {
+        text.trim().parse::<f64>().map_or(Self::from(text), Self::from)
+    }
+
     /// The number, if it holds one.
     pub fn number(&self) -> Option<f64> {
         match self {

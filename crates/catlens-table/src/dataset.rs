@@ -113,7 +113,8 @@ impl Assembled {
             descriptors,
             labels: Vec::new(),
         };
-        let numbers = schema.read(table, &rows).features.descriptors;
+        let mut reading = schema.read(table, &rows);
+        let numbers = &reading.features.descriptors;
         let mut labels: Vec<usize> =
             (0..roles.len()).filter(|&at| roles[at] == Role::Label).collect();
         let groups = asked
@@ -124,7 +125,7 @@ impl Assembled {
         let mut notes = guesses(&schema, request, &asked, table);
         if asked.groups.is_empty() {
             for hidden in hidden_labels(
-                &numbers,
+                numbers,
                 labels.iter().map(|&at| table.columns[at].levels(&rows)).collect(),
             ) {
                 let name = schema.descriptors[hidden].column();
@@ -133,7 +134,8 @@ impl Assembled {
             }
         }
         schema.labels =
-            labels.iter().map(|&at| Label::new(&table.columns[at], &rows, &numbers)).collect();
+            labels.iter().map(|&at| Label::new(&table.columns[at], &rows, numbers)).collect();
+        reading.features.labels = schema.read_labels(table, &rows, numbers);
         if schema.descriptors.is_empty() && schema.labels.is_empty() {
             let notes = numbers_set_aside(table, &roles, &rows);
             return Err(Error::NothingToLearnFrom { table: table.origin.source.clone(), notes });
@@ -145,7 +147,7 @@ impl Assembled {
             rows.iter().map(|&row| says_test(&table.columns[at].cells[row]) == Some(true)).collect()
         };
         Ok(Dataset {
-            reading: schema.read(table, &rows),
+            reading,
             measured: sieve.measured(),
             weights: asked.weight.map(|at| table.columns[at].numbers(&rows)),
             in_test: asked.split.map(in_test),

@@ -45,7 +45,7 @@ impl Table {
         let (name, symbol, accepted, value) =
             OPERATORS.iter().find_map(split).ok_or_else(syntax)?;
         let column = self.column(name)?;
-        let wanted = value.parse::<f64>().map_or(Cell::from(value), Cell::from);
+        let wanted = Cell::parse(value);
         if symbol.starts_with(['=', '!']) {
             let equal = column.has_level(&wanted);
             if !equal.contains(&true) && wanted.number().is_none() {

@@ -95,14 +95,25 @@ impl Schema {
             };
             descriptors.push(descriptor.name(), values);
         }
+        let labels = self.read_labels(table, rows, &descriptors);
+        Reading { features: Features { descriptors, labels }, temperatures, absent }
+    }
+
+    /// The level of each label in `rows`, whose `descriptors` have been read.
+    pub(crate) fn read_labels(
+        &self,
+        table: &Table,
+        rows: &[usize],
+        descriptors: &Matrix,
+    ) -> Matrix {
         let mut labels = Matrix::new(rows.len());
         for label in &self.labels {
             labels.push(
                 &label.name,
-                label.read(table, rows, &descriptors).into_iter().map(|level| level as f64),
+                label.read(table, rows, descriptors).into_iter().map(|level| level as f64),
             );
         }
-        Reading { features: Features { descriptors, labels }, temperatures, absent }
+        labels
     }
 
     /// Where a new table has its temperatures: in the fit's column, in the unit that its own numbers

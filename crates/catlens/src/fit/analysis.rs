@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use catlens_learn::linear::{BestSubset, Diagnostics, Equation, Scrambling, Shortlist};
 use catlens_learn::statistics::varies;
-use catlens_learn::validation::{Domain, Plan, Scheme, Validation, absolute_errors, intervals};
+use catlens_learn::validation::{
+    Domain, HeldOut, Plan, Scheme, Validation, absolute_errors, intervals,
+};
 use catlens_learn::{Context, Features, Fitted, Groups, Learner, Method, Model, Target, survey};
 use catlens_table::{Cell, Dataset, Table};
 
@@ -71,6 +73,11 @@ pub(crate) struct Test {
 }
 
 impl Analysis {
+    /// A model's predictions under the scheme whose figures are quoted, if it was validated.
+    pub fn held_out(&self, model: &str) -> Option<&HeldOut> {
+        self.validation.as_ref()?.trials[0].model(model)
+    }
+
     pub fn run(
         data: &Data,
         rows: &[usize],

@@ -203,9 +203,7 @@ fn descriptors(analysis: &Analysis) -> Frame {
 impl Analysis {
     /// Each term that some fold's equation has, with the share of folds; commonest first.
     pub(crate) fn term_frequencies(&self) -> Vec<(Factors, f64)> {
-        let Some(nested) =
-            self.validation.as_ref().and_then(|validation| validation.trials[0].model("linear"))
-        else {
+        let Some(nested) = self.held_out("linear") else {
             return Vec::new();
         };
         let all = nested.terms.concat();

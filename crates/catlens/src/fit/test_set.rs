@@ -102,8 +102,7 @@ impl TestSource {
 
 fn listed(entries: &[String], all: &Sample, id: Option<&str>) -> Result<Vec<bool>, Error> {
     let keys: Vec<String> = all.ids.iter().map(|id| id.key(false)).collect();
-    let key =
-        |text: &str| text.trim().parse::<f64>().map_or(Cell::from(text), Cell::from).key(false);
+    let key = |text: &str| Cell::parse(text).key(false);
     let mut in_test = vec![false; all.len()];
     for entry in entries {
         for text in if keys.contains(&key(entry)) {

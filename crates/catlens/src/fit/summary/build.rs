@@ -192,11 +192,10 @@ impl Scores {
 
 impl EquationSummary {
     fn of(analysis: &Analysis, study: &EquationStudy) -> Self {
-        let Analysis { training, predictor, validation, test, .. } = analysis;
+        let Analysis { training, predictor, test, .. } = analysis;
         let names = training.reading.features.descriptors.names();
         let (response, best) = (&predictor.schema.response, &study.shortlist.candidates[0]);
-        let nested =
-            validation.as_ref().and_then(|validation| validation.trials[0].model("linear"));
+        let nested = analysis.held_out("linear");
         let detail = |(position, (term, _)): (usize, &(catlens_learn::linear::Term, f64))| {
             let stand_in = |&(column, r, r2): &(usize, f64, f64)| StandIn {
                 descriptor: names[column].clone(),
@@ -302,10 +301,8 @@ fn models(
 }
 
 fn worst_rows(analysis: &Analysis, model: &str) -> Vec<ErrorShare> {
-    let Analysis { training, predictor, validation, .. } = analysis;
-    let Some(held_out) =
-        validation.as_ref().and_then(|validation| validation.trials[0].model(model))
-    else {
+    let Analysis { training, predictor, .. } = analysis;
+    let Some(held_out) = analysis.held_out(model) else {
         return Vec::new();
     };
     let squares = squared_errors(&training.modelled, &held_out.predictions);
