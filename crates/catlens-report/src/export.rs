@@ -2,11 +2,12 @@
 
 use std::sync::{Arc, LazyLock};
 
-use krilla::{Document, geom::Size, page::PageSettings};
+use krilla::{Document, geom::Size, metadata::Metadata, page::PageSettings};
 use krilla_svg::{SurfaceExt, SvgSettings};
 use resvg::tiny_skia::{Color, Pixmap, Transform};
 use resvg::usvg::{self, fontdb};
 
+use crate::MARK;
 use crate::draw::text::font_file;
 
 pub type Failure = Box<dyn std::error::Error>;
@@ -19,6 +20,7 @@ pub fn pdf(svg: &str) -> Result<Vec<u8>, Failure> {
     let tree = parse(svg)?;
     let size = Size::from_wh(tree.size().width(), tree.size().height()).ok_or("it has no area")?;
     let mut document = Document::new();
+    document.set_metadata(Metadata::new().creator(MARK.into()));
     let mut page = document.start_page_with(PageSettings::new(size));
     let mut surface = page.surface();
     surface.draw_svg(&tree, size, SvgSettings::default()).ok_or("its SVG was refused")?;
@@ -61,6 +63,7 @@ fn encode(pixmap: &Pixmap) -> Result<Vec<u8>, png::EncodingError> {
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_compression(png::Compression::Fast);
     encoder.set_pixel_dims(Some(density));
+    encoder.add_text_chunk("Software".into(), MARK.into())?;
     let mut writer = encoder.write_header()?;
     writer.write_image_data(rgb.as_flattened())?;
     writer.finish()?;

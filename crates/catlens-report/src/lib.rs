@@ -43,3 +43,6 @@ pub use error::Error;
 pub use figure::{Bar, Figure, Guide, Plot, Point, Series};
 pub use page::{Block, Page, Table, Tone};
 pub use scene::{Animation, Ball, Overlay, Scene, Shading, Snapshot};
+
+/// What every page and figure has in its metadata, and what tells it from other files.
+pub const MARK: &str = "Made with catlens";

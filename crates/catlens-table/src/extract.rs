@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Cell, Column, Error, Table};
 
+/// What stands between a column's name and the number of one of its parts.
+const PART: &str = " part ";
+
 /// A pattern that cuts a column's text into new columns.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Extract {
@@ -46,7 +49,7 @@ impl Extract {
                 return None;
             }
             let field = |part| {
-                (format!("{} part {part}", column.name), if part < count { "_" } else { "" }.into())
+                (format!("{}{PART}{part}", column.name), if part < count { "_" } else { "" }.into())
             };
             let extract = Self {
                 column: column.name.clone(),
@@ -59,6 +62,11 @@ impl Extract {
             (is_grid && column.levels(&rows).count() == rows.len()).then_some(extract)
         };
         table.columns.iter().find_map(discover)
+    }
+
+    /// Whether a column is called as those are that are split off unasked, such as `name part 2`.
+    pub fn is_automatic(name: &str) -> bool {
+        name.rsplit_once(PART).is_some_and(|(_, number)| number.parse::<u8>().is_ok())
     }
 
     /// The names of the new columns.

@@ -16,6 +16,10 @@ use crate::settings::{JobSettings, Restraint};
 
 /// Well below the limits that clusters set on an array, and on one user's jobs.
 const ARRAY_SIZE: u16 = 100;
+/// Far beyond any catalyst: xtb's time grows as the cube of the size, and GFN-FF takes seconds a step.
+pub(crate) const MOST_ATOMS: usize = 5_000;
+/// xtb has parameters up to radon.
+const HEAVIEST: usize = 86;
 
 /// Carries out the share of jobs that falls to one task of a Slurm array.
 ///
@@ -46,6 +50,20 @@ pub(crate) fn runner(
         slurm: settings.slurm.then(|| Slurm { options: settings.sbatch.clone(), tasks, worker }),
     };
     Ok(Runner::open(&folder.join(JOBS), options)?)
+}
+
+/// Says why, if a structure is too large for a job.
+pub(crate) fn check_size(atoms: &[Atom]) -> Result<(), String> {
+    match atoms.len() {
+        ..=MOST_ATOMS => Ok(()),
+        count => Err(format!("it has {count} atoms, and the limit is {MOST_ATOMS}")),
+    }
+}
+
+/// Says why, if a structure has an element that xtb does not know.
+pub(crate) fn check_elements(atoms: &[Atom]) -> Result<(), String> {
+    let heavy = atoms.iter().find(|atom| atom.element.number() > HEAVIEST);
+    heavy.map_or(Ok(()), |atom| Err(format!("xtb has no parameters for {}", atom.element)))
 }
 
 /// A structure's charge and spin: as `given` by flags, or else as its file has `stated` them.

@@ -206,3 +206,54 @@ fn describe_delivers_the_good_rows_and_inspect_numbers_the_atoms() {
     assert_eq!((labels, &found["core"]), (vec!["Na", "Nb"], &serde_json::json!(["box", 2])));
     assert!(std::fs::read(lab.path().join("good.png")).unwrap().starts_with(b"\x89PNG"));
 }
+
+#[test]
+fn a_ligand_that_never_gave_product_is_not_recommended_at_another_temperature() {
+    let lab = lab();
+    run(lab.path(), FIT);
+    let results = std::fs::read_to_string(lab.path().join("results.csv")).unwrap();
+    let failed = results.lines().filter(|line| line.ends_with("n.d."));
+    let failed =
+        Vec::from_iter(failed.map(|line| format!("\n{},", line.split(',').nth(1).unwrap())));
+    assert_eq!(failed.len(), 4);
+    let ranked = |flags: &str| {
+        run(lab.path(), &format!("screen out --vary ligand=ligands.csv --temperature 10C {flags}"));
+        std::fs::read_to_string(lab.path().join("catlens-screen/ranked.csv")).unwrap()
+    };
+    let (all, untried) = (ranked(""), ranked("--untried"));
+    assert_eq!(all.matches("tried and failed at another temperature").count(), 4);
+    assert!(failed.iter().all(|name| all.contains(name) && !untried.contains(name)), "{untried}");
+    // A ligand that worked is a new experiment at a new temperature.
+    assert_eq!(untried.lines().count(), 1 + 56);
+}
+
+#[test]
+fn a_drawing_replaces_only_another_of_catlens() {
+    let lab = lab();
+    std::fs::write(lab.path().join("w.xyz"), "3\n\nO 0 0 0\nH 0.96 0 0\nH -0.24 0.93 0").unwrap();
+    let drawings = ["svg", "pdf", "png", "html"].map(|format| ("inspect w.xyz -o", format));
+    for (line, format) in drawings.into_iter().chain([("describe w.xyz --report", "html")]) {
+        let draw = |name: &str| run(lab.path(), &format!("{line} {name}.{format}")).0;
+        let mine = lab.path().join(format!("mine.{format}"));
+        std::fs::write(&mine, "my figure").unwrap();
+        assert_eq!([draw("own"), draw("own"), draw("mine")], [0, 0, 1], "{line} {format}");
+        assert_eq!(std::fs::read_to_string(mine).unwrap(), "my figure");
+    }
+}
+
+#[test]
+fn lists_of_smiles_are_inspected_and_renamed_as_they_are_described() {
+    let lab = lab();
+    std::fs::write(lab.path().join("l.smi"), "CP(C)C trimethyl phosphine\nCCO ethanol").unwrap();
+    let found = json(&run(lab.path(), "inspect l.smi --json").1);
+    assert_eq!(
+        (&found["rows"], &found["columns"][0]["example"]),
+        (&2.into(), &"trimethyl phosphine".into())
+    );
+
+    std::fs::write(lab.path().join("l.csv"), "a,b,smiles\nx,p,CCO\ny,q,CCN").unwrap();
+    let (_, table, _) = run(lab.path(), "describe l.csv --rename b=code --id code");
+    assert!(table.contains("\np,") && table.contains("\nq,"), "{table}");
+    let (status, _, errors) = run(lab.path(), "describe l.smi --rename a=b");
+    assert!(status == 2 && errors.contains("--measure"), "{errors}");
+}

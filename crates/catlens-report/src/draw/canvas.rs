@@ -4,6 +4,7 @@ use super::colour::{self, GREY, INK, WHITE};
 use super::geometry::{Rect, Xy};
 use super::path::{Paint, Path};
 use super::text::{FONT_FAMILY, Text, escape};
+use crate::MARK;
 
 /// A journal's single column, 85 mm.
 pub const COLUMN_WIDTH: f64 = 241.0;
@@ -72,6 +73,7 @@ impl Canvas {
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.1}pt\" \
              height=\"{height:.1}pt\" viewBox=\"0 {top:.1} {width:.1} {height:.1}\" \
              font-family=\"{FONT_FAMILY}\" role=\"img\" aria-label=\"{}\">\n\
+             <metadata>{MARK}</metadata>\n\
              <rect y=\"{top:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" fill=\"{WHITE}\"/>\n\
              {}</svg>\n",
             escape(description),

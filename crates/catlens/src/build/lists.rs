@@ -11,8 +11,6 @@ use crate::Error;
 use crate::describe::{files, listed_smiles};
 use crate::settings::FileSettings;
 
-const TABLES: [&str; 7] = ["csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods"];
-
 /// One member of a list, as it was written.
 #[derive(Clone)]
 pub(super) struct Listed {
@@ -75,7 +73,7 @@ impl Reader<'_> {
                 .iter()
                 .map(|(name, smiles)| of_text(smiles, if name == smiles { "" } else { name }))
                 .collect()
-        } else if exists || TABLES.contains(&extension.as_str()) {
+        } else if exists || self.given.is_table(list) || extension == "txt" {
             self.paths.push(path);
             of_table(&self.given.read(list, true)?)?
         } else {

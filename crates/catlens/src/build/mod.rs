@@ -17,7 +17,7 @@ use catlens_table::sheet::ReadOptions;
 pub(crate) use combinations::Tally;
 pub(crate) use plan::Plan;
 
-use crate::folder::{self, Draft};
+use crate::folder::{self, Checksums, Draft};
 use crate::report::building as report;
 use crate::{BuildSettings, Error, Failure, Frame};
 
@@ -52,7 +52,8 @@ pub fn build(settings: &BuildSettings, monitor: &Monitor) -> Result<Library, Err
         let context = Context { seed: settings.seed.into(), monitor };
         monitor.begin("Reading", 0);
         let plan = Plan::read(settings, &context)?;
-        let (draft, checksums) = (Draft::begin("build", &folder)?, folder::checksums(&plan.paths)?);
+        let (draft, checksums) =
+            (Draft::begin("build", &folder)?, Checksums::of(&plan.paths, &context)?);
         let tally = combinations::make(&plan, settings, &draft, &context)?;
         if tally.built == 0 {
             return Err(nothing_built(&tally.failures));
@@ -76,13 +77,7 @@ pub fn build(settings: &BuildSettings, monitor: &Monitor) -> Result<Library, Err
         draft.write_all(&folder::report_files(&library.page, &context)?)?;
         draft.write_all(&[folder::summary_file(&library.summary)])?;
         let located = output::located(settings)?;
-        draft.write_all(&folder::settings_files(
-            "build",
-            "-o FOLDER",
-            &located,
-            &settings.files,
-            &checksums,
-        ))?;
+        draft.write_all(&folder::settings_files("build", &located, &settings.files, &checksums))?;
         draft.commit(&plan.paths, monitor)?;
         Ok(library)
     })

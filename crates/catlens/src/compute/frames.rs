@@ -7,7 +7,7 @@ use catlens_chem::{Atom, Element, Snapshot, Structure};
 use catlens_io::trajectories::{Trajectory, run_name};
 use catlens_learn::Context;
 
-use super::subjects::MOST_ATOMS;
+use crate::jobs::MOST_ATOMS;
 use crate::{ComputeSettings, Error, Failure};
 
 /// The most frames that are taken from one run.

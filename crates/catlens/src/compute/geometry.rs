@@ -73,7 +73,7 @@ fn optimise(subject: &Subject, ledger: &mut Ledger) -> Result<Product, Halt> {
     let direct = ledger.molecule(&output)?;
     let (a, b) = match changed_bond(atoms, &direct.atoms, &held_atoms(subject)) {
         Some(Problem::Connectivity(a, b, _)) if a.0.is_metal() || b.0.is_metal() => (a, b),
-        _ => return Ok(minimum(subject, output, ledger)?.0),
+        _ => return accept(subject, output, &direct, ledger),
     };
     ledger.retry(format!(
         "it lost {a}–{b}, so it was relaxed around the metal's bonds and then released"
@@ -114,13 +114,24 @@ fn unmoved(subject: &Subject, plan: &Plan, ledger: &mut Ledger) -> Result<Produc
     Ok(product)
 }
 
-/// The geometry that a job ends at, unless its bonds differ from the subject's.
+/// The geometry that a job ends at, unless its bonds differ from the subject's, and what its log says.
 fn minimum(
     subject: &Subject,
     output: Output,
     ledger: &mut Ledger,
 ) -> Result<(Product, Molecule), Halt> {
-    let (start, end) = (&subject.molecule.atoms, ledger.molecule(&output)?);
+    let end = ledger.molecule(&output)?;
+    Ok((accept(subject, output, &end, ledger)?, end))
+}
+
+/// The same for a log that has been read.
+fn accept(
+    subject: &Subject,
+    output: Output,
+    end: &Molecule,
+    ledger: &mut Ledger,
+) -> Result<Product, Halt> {
+    let start = &subject.molecule.atoms;
     if end.atoms.len() != start.len() {
         return Err(ledger.end(Standing::Failed, "its log has no final geometry"));
     } else if let Some(problem) = changed_bond(start, &end.atoms, &held_atoms(subject)) {
@@ -139,7 +150,7 @@ fn minimum(
         .for_each(|contact| ledger.note(format!("new contact: {contact}")));
     let mut product = subject.product(subject.name.clone(), end.atoms.clone());
     (product.structure.energy, product.output) = (Some(energy.value), Some(output));
-    Ok((product, end))
+    Ok(product)
 }
 
 /// Says that a geometry does not obey a constraint.

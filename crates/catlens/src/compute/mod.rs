@@ -26,7 +26,7 @@ pub(crate) use ledger::Standing;
 pub(crate) use plan::Plan;
 pub(crate) use tally::Tally;
 
-use crate::folder::{self, Draft};
+use crate::folder::{self, Checksums, Draft};
 use crate::report::computation as report;
 use crate::settings::Task;
 use crate::{ComputeSettings, Error, Failure, Frame};
@@ -88,7 +88,7 @@ pub fn compute(settings: &ComputeSettings, monitor: &Monitor) -> Result<Computat
         subjects.each(context, collect, |findings| tally.add(findings, plan))?;
         let computation = Computation::new(folder, tally, plan);
         draft
-            .map_or(Ok(()), |draft| computation.save(draft, settings, &subjects.inputs, context))?;
+            .map_or(Ok(()), |draft| computation.save(draft, settings, &subjects.inputs, monitor))?;
         Ok(computation)
     })
 }
@@ -132,27 +132,22 @@ impl Computation {
         &self,
         draft: Draft,
         settings: &ComputeSettings,
-        inputs: &[PathBuf],
-        context: &Context,
+        inputs: &Checksums,
+        monitor: &Monitor,
     ) -> Result<(), Error> {
-        context.monitor.begin("Writing the report", 0);
         let (mut settings, files) = (settings.clone(), crate::settings::FileSettings::default());
         let ComputeSettings { paths, probe, template, transition_state, atoms, .. } = &mut settings;
         let named = paths.iter_mut().chain(probe).chain(template).chain(transition_state);
         files.locate_all(named, &mut [], &mut [])?;
         atoms.topology =
             atoms.topology.take().map(|path| std::path::absolute(&path).unwrap_or(path));
-        let checksums = folder::checksums(inputs)?;
-        draft.write_all(&folder::settings_files(
-            "compute",
-            "-o FOLDER",
-            &settings,
-            &files,
-            &checksums,
-        ))?;
-        draft.write_all(&folder::report_files(&self.page, context)?)?;
-        draft.write_all(&[folder::summary_file(&self.summary)])?;
-        draft.write_all(&folder::table_files(&self.tables))?;
-        draft.commit(inputs, context.monitor)
+        draft.write_all(&folder::settings_files("compute", &settings, &files, inputs))?;
+        draft.write_all(&folder::findings_files(
+            &self.page,
+            &self.summary,
+            &self.tables,
+            monitor,
+        )?)?;
+        draft.commit(&inputs.paths(), monitor)
     }
 }

@@ -13,21 +13,19 @@ use rayon::prelude::*;
 use super::workflow::Subject;
 use super::{Plan, frames};
 use crate::describe::each_structure;
-use crate::folder::file_stem;
+use crate::folder::{Checksums, file_stem};
 use crate::report::words::count;
 use crate::{Error, Failure};
 
 /// How many structures are in memory at once.
 const AT_ONCE: usize = 64;
-/// Far beyond any catalyst; xtb's time grows as the cube of the size.
-pub(super) const MOST_ATOMS: usize = 5_000;
 
 /// All that is to be computed.
 pub(super) struct Subjects {
     /// Each one's extended XYZ, as a JSON string. A file edited during a long run changes nothing.
     spool: File,
     pub count: usize,
-    pub inputs: Vec<PathBuf>,
+    pub inputs: Checksums,
     pub failures: Vec<Failure>,
     pub notes: Vec<String>,
 }
@@ -69,6 +67,7 @@ impl Subjects {
         }
         let named = [&settings.probe, &settings.template, &settings.transition_state];
         inputs.extend(named.into_iter().flatten().map(PathBuf::from));
+        let inputs = Checksums::of(&inputs, context)?;
         notes.extend(intake.notes());
         let spool = spool
             .flush()
@@ -83,7 +82,7 @@ impl Subjects {
         match self
             .inputs
             .iter()
-            .any(|input| input.canonicalize().is_ok_and(|input| input.starts_with(&place)))
+            .any(|(input, _)| input.canonicalize().is_ok_and(|input| input.starts_with(&place)))
         {
             true => Err(Error::Occupied { path: folder.into(), what: "holds the inputs" }),
             false => Ok(()),
@@ -138,16 +137,9 @@ impl Intake {
             multiplicity: Some(multiplicity),
             ..structure
         };
-        let beyond_radon = structure.atoms.iter().find(|atom| atom.element.number() > 86);
-        if plan.runs_xtb()
-            && let Some(atom) = beyond_radon
-        {
-            return Err(failure(format!("xtb has no parameters for {}", atom.element)));
-        } else if structure.atoms.len() > MOST_ATOMS {
-            return Err(failure(format!(
-                "it has {} atoms, and the limit is {MOST_ATOMS}",
-                structure.atoms.len()
-            )));
+        crate::jobs::check_size(&structure.atoms).map_err(failure)?;
+        if plan.runs_xtb() {
+            crate::jobs::check_elements(&structure.atoms).map_err(failure)?;
         }
         let molecule = Molecule::from_structure(structure.clone());
         let subject = molecule.and_then(|it| Subject::new(&name, it, plan));

@@ -95,6 +95,13 @@ pub struct Failure {
 /// An input that cannot be used costs only its own row, and is among the
 /// [`failures`](Description::failures). It is an error only if no row is left.
 pub fn describe(settings: &DescribeSettings, monitor: &Monitor) -> Result<Description, Error> {
+    let is_table = |path: &String| settings.files.is_table(path);
+    if !settings.files.rename.is_empty() && !settings.paths.iter().any(is_table) {
+        let advice = "to name a descriptor, write --measure 'NAME=function(…)'";
+        return Err(Error::Usage(format!(
+            "--rename is for the columns of a table of SMILES; {advice}"
+        )));
+    }
     crate::threads::run(settings.threads, || {
         let context = Context { seed: 0, monitor };
         let (description, recipe) = run(

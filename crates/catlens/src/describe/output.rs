@@ -9,7 +9,7 @@ use catlens_table::sheet::ReadOptions;
 
 use super::recipe::RESERVED;
 use super::{ColumnRecord, Description, Failure, Recipe, is_molecule_file};
-use crate::folder::{self, ResultFolder};
+use crate::folder::{self, Checksums, ResultFolder};
 use crate::frame::cells;
 use crate::{DescribeSettings, Error, Frame, report};
 
@@ -22,7 +22,8 @@ pub(super) fn check_free(settings: &DescribeSettings, inputs: &[PathBuf]) -> Res
     settings.output.iter().try_for_each(|path| check_table(path, inputs))?;
     match &settings.report {
         Some(path) if folder::has_extension(path, "html") => {
-            folder::check_free_for_file(path, inputs)
+            folder::check_free_for_file(path, inputs)?;
+            folder::check_earlier_drawing(path)
         }
         Some(path) => folder::check_free_for("describe", path),
         None => Ok(()),
@@ -157,10 +158,9 @@ impl Description {
         }
         files.extend(folder::settings_files(
             "describe",
-            "--report FOLDER",
             &located,
             &settings.files,
-            &folder::checksums(&self.inputs)?,
+            &Checksums::of(&self.inputs, context)?,
         ));
         Ok(ResultFolder { files, inputs: self.inputs.clone() })
     }

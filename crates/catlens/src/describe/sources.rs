@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use catlens_chem::Smiles;
 use catlens_io::TableFile;
-use catlens_table::{Cell, Column, Table};
+use catlens_table::{Assembly, Cell, Column, Table};
 use indexmap::{IndexMap, IndexSet};
 
 use super::Recipe;
@@ -81,7 +81,6 @@ impl Sources {
     /// Adds the SMILES that a path gives, and returns its files.
     fn add(&mut self, text: &str, settings: &DescribeSettings) -> Result<Vec<PathBuf>, Error> {
         let (path, table) = (Path::new(text), TableFile::parse(text).path);
-        let is_table = crate::inputs::is_table_file(&table);
         if path.is_dir() {
             let (files, passed) = files::list(path)?;
             if let Some(first) = passed.iter().find(|inner| {
@@ -93,8 +92,12 @@ impl Sources {
                 " {text} holds no structure or log (xyz, sdf, mol, mol2, pdb, gjf, com, log, out)"
             );
             return if files.is_empty() { Err(Error::NothingDescribed(none)) } else { Ok(files) };
-        } else if is_table || settings.files.find(text).is_some() {
-            self.add_table(&settings.files.read(text, true)?, settings)?;
+        } else if settings.files.is_table(text) {
+            let mut own = settings.files.read(text, true)?;
+            if !settings.files.rename.is_empty() {
+                crate::inputs::rename(&mut own, &Assembly::parse_renames(&settings.files.rename)?)?;
+            }
+            self.add_table(&own, settings)?;
             self.inputs.push(table);
         } else if let Some(entries) = listed_smiles(text)? {
             self.jobs.extend(entries.into_iter().map(|(name, smiles)| Job::Smiles(name, smiles)));

@@ -11,7 +11,7 @@ use catlens_learn::{Context, Monitor};
 
 pub use campaign::{Campaign, Objective};
 
-use crate::folder::{self, ResultFolder};
+use crate::folder::{self, Checksums, ResultFolder};
 use crate::{DesignSettings, Error, Failure, Frame};
 use batch::Batch;
 
@@ -30,7 +30,7 @@ pub struct Design {
     pub undescribed: Vec<Failure>,
     settings: DesignSettings,
     page: catlens_report::Page,
-    checksums: Vec<(std::path::PathBuf, String)>,
+    checksums: Checksums,
 }
 
 /// Picks the next experiments, and writes the result folder if `output` is set.
@@ -40,16 +40,17 @@ pub fn design(settings: &DesignSettings, monitor: &Monitor) -> Result<Design, Er
         let context = Context { seed: settings.seed.into(), monitor };
         monitor.begin("Reading", 0);
         let campaign = Campaign::read(settings, &context)?;
+        let checksums = Checksums::of(&campaign.paths, &context)?;
         monitor.begin("Choosing", 0);
         let batch = Batch::choose(&campaign, settings, &context)?;
         let (next, answer) = (output::next(&batch), report::answer(&batch));
         let design = Design {
             summary: output::summary(&batch, &next, &answer),
             page: report::page(&batch, &answer, settings.seed),
-            checksums: folder::checksums(&campaign.paths)?,
             notes: campaign.candidates.notes.clone(),
             undescribed: campaign.described.failures.clone(),
             settings: settings.clone(),
+            checksums,
             next,
             answer,
         };
@@ -67,23 +68,14 @@ impl Design {
     /// Writes the result folder, whole or not at all. It replaces only an earlier design.
     pub fn save(&self, path: &Path, monitor: &Monitor) -> Result<(), Error> {
         crate::threads::run(self.settings.threads, || {
-            monitor.begin("Writing the report", 0);
-            let mut files = folder::report_files(&self.page, &Context { seed: 0, monitor })?;
-            files.push(("next.csv".into(), self.next.csv()));
-            files.push(folder::summary_file(&self.summary));
+            let tables = [("next", &self.next)];
+            let mut files = folder::findings_files(&self.page, &self.summary, &tables, monitor)?;
             let (mut settings, given) = (self.settings.clone(), &self.settings.space.files);
             let DesignSettings { table, space, .. } = &mut settings;
             let tables = table.iter_mut().chain(&mut space.descriptors.atom_map);
             given.locate_all(tables, &mut space.join, &mut space.structures)?;
-            files.extend(folder::settings_files(
-                "design",
-                "-o FOLDER",
-                &settings,
-                given,
-                &self.checksums,
-            ));
-            let inputs = self.checksums.iter().map(|(path, _)| path.clone()).collect();
-            ResultFolder { files, inputs }.save(path, monitor)
+            files.extend(folder::settings_files("design", &settings, given, &self.checksums));
+            ResultFolder { files, inputs: self.checksums.paths() }.save(path, monitor)
         })
     }
 }

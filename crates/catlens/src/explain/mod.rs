@@ -9,8 +9,6 @@ mod output;
 pub mod summary;
 mod tables;
 
-use std::path::PathBuf;
-
 use catlens_learn::{Context, Monitor};
 use catlens_table::Cell;
 
@@ -18,7 +16,8 @@ pub(crate) use cases::Cases;
 pub(crate) use findings::Findings;
 pub(crate) use fragments::Portrayal;
 
-use crate::{Error, ExplainSettings, Failure, Frame, Study};
+use crate::folder::Checksums;
+use crate::{Error, ExplainSettings, Failure, Frame, Predictor, Study};
 use summary::Summary;
 
 /// What [`explain`] found.
@@ -33,7 +32,7 @@ pub struct Explanation {
     /// The new rows, structures and SMILES that could not be explained.
     pub failures: Vec<Failure>,
     /// The files that it was made from.
-    inputs: Vec<PathBuf>,
+    inputs: Checksums,
 }
 
 /// The explanation of one model.
@@ -83,6 +82,10 @@ impl Study {
             let context = Context { seed: settings.seed.into(), monitor };
             let mut asked = cases::asked(self, settings, &context)?;
             let classes = fragments::Classes::read(settings, &mut asked.paths)?;
+            let model =
+                settings.result.iter().map(|it| Predictor::folder_of(it).join("model.json"));
+            asked.paths.extend(model);
+            let inputs = Checksums::of(&asked.paths, &context)?;
             let part = |(at, cases): (usize, Option<Cases>)| {
                 let (level, single) = &self.predictor.parts[at];
                 let training = self.training(at)?;
@@ -108,7 +111,7 @@ impl Study {
                 by: self.predictor.by.clone(),
                 parts: asked.cases.into_iter().enumerate().map(part).collect::<Result<_, _>>()?,
                 failures: asked.failures,
-                inputs: asked.paths,
+                inputs,
             };
             if let Some(output) = &settings.output {
                 explanation.save(output, monitor)?;

@@ -8,10 +8,8 @@ use serde_json::json;
 
 use super::{Explained, Explanation};
 use crate::fit::folder_names;
-use crate::folder::{
-    self, File, ResultFolder, report_files, settings_files, summary_file, table_files,
-};
-use crate::{Error, Predictor, report};
+use crate::folder::{File, ResultFolder, report_files, settings_files, summary_file, table_files};
+use crate::{Error, report};
 
 impl Explanation {
     /// Writes the result folder, whole or not at all. It replaces only an earlier explanation.
@@ -19,7 +17,7 @@ impl Explanation {
         crate::threads::run(self.settings.threads, || {
             monitor.begin("Writing the report", 0);
             let files = self.files(&Context { seed: 0, monitor })?;
-            ResultFolder { files, inputs: self.inputs.clone() }.save(folder, monitor)
+            ResultFolder { files, inputs: self.inputs.paths() }.save(folder, monitor)
         })
     }
 
@@ -76,13 +74,11 @@ impl Explanation {
     /// The settings with absolute paths, as `--config` reads them.
     fn settings_files(&self) -> Result<Vec<File>, Error> {
         let (mut settings, files) = (self.settings.clone(), &self.settings.files);
-        let mut inputs = self.inputs.clone();
         if let Some(result) = &mut settings.result {
             *result = std::path::absolute(&*result).map_err(Error::reading(result))?;
-            inputs.push(Predictor::folder_of(result).join("model.json"));
         }
         let tables = settings.table.iter_mut().chain(&mut settings.by_fragments.classes);
         files.locate_all(tables, &mut settings.join, &mut settings.structures)?;
-        Ok(settings_files("explain", "-o FOLDER", &settings, files, &folder::checksums(&inputs)?))
+        Ok(settings_files("explain", &settings, files, &self.inputs))
     }
 }

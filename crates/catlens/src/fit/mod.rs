@@ -20,7 +20,6 @@ mod tables;
 mod test;
 mod test_set;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use catlens_learn::{Context, Monitor};
@@ -35,6 +34,7 @@ pub(crate) use output::folder_names;
 pub(crate) use prepared::set_aside_in_words;
 pub(crate) use sample::Sample;
 
+use crate::folder::Checksums;
 use crate::inputs::{Data, Inputs};
 use crate::{Error, Failure, FitSettings, Frame, Predictor, Study};
 use checkpoints::CheckpointFolder;
@@ -55,7 +55,7 @@ pub struct FitResult {
     /// The structures and SMILES that could not be described.
     pub undescribed: Vec<Failure>,
     /// Each input file with its SHA-256.
-    checksums: Vec<(PathBuf, String)>,
+    checksums: Checksums,
 }
 
 /// The models of one set of rows.
@@ -91,7 +91,7 @@ pub fn fit(settings: &FitSettings, monitor: &Monitor) -> Result<FitResult, Error
         let (test, paths) = (inputs.test.take(), inputs.paths.clone());
         let context = Context { seed: settings.seed.into(), monitor };
         let data = inputs.assemble(data, structures::wanted(settings), test.as_ref(), &context)?;
-        let checksums = crate::folder::checksums(&[paths, data.described.paths.clone()].concat())?;
+        let checksums = Checksums::of(&[paths, data.described.paths.clone()].concat(), &context)?;
         let mut result = FitResult {
             settings: settings.clone(),
             fits: Vec::new(),

@@ -54,10 +54,7 @@ impl FitResult {
     /// Draws the report and makes all other files of the result folder.
     pub fn render(&self, monitor: &Monitor) -> Result<ResultFolder, Error> {
         let files = crate::threads::run(self.settings.threads, || self.files(monitor))?;
-        Ok(ResultFolder {
-            files,
-            inputs: self.checksums.iter().map(|(path, _)| path.clone()).collect(),
-        })
+        Ok(ResultFolder { files, inputs: self.checksums.paths() })
     }
 
     fn files(&self, monitor: &Monitor) -> Result<Vec<File>, Error> {
@@ -93,7 +90,7 @@ impl FitResult {
         let tables =
             data.table.iter_mut().chain(&mut validation.test).chain(&mut data.descriptors.atom_map);
         files.locate_all(tables, &mut data.join, &mut data.structures)?;
-        Ok(settings_files("fit", "-o FOLDER", &settings, files, &self.checksums))
+        Ok(settings_files("fit", &settings, files, &self.checksums))
     }
 }
 

@@ -88,13 +88,19 @@ fn calibrate(validation: &Validation, name: &str, target: &Target) -> Vec<Calibr
 }
 
 fn experience(dataset: &Dataset, table: &Table, training: &Features) -> Experience {
-    let identities = |features: &Features| -> BTreeSet<u64> {
+    let identities = |features: &Features, ignored: &[usize]| -> BTreeSet<u64> {
         let features = &features.identified();
-        let both =
-            |row| [true, false].map(|with_labels| Experience::identity(features, row, with_labels));
+        let both = |row| {
+            [true, false].map(|labels| Experience::identity_without(ignored, features, row, labels))
+        };
         (0..features.labels.rows()).flat_map(both).collect()
     };
     let failed = dataset.failures.as_ref().map_or(&[][..], |failures| &failures.rows);
+    let failed = &dataset.schema.read(table, failed).features;
+    let always_failed = match &Experience::temperatures(&dataset.schema)[..] {
+        [] => BTreeSet::new(),
+        heat => &identities(failed, heat) - &identities(training, heat),
+    };
     let levels =
         |label| training.labels.column(label).iter().map(|&level| level as usize).collect();
     Experience {
@@ -103,7 +109,8 @@ fn experience(dataset: &Dataset, table: &Table, training: &Features) -> Experien
         fragments: (training.structures.iter().flat_map(|it| &it.parts))
             .map(|part| part.name.clone())
             .collect(),
-        measured: identities(training),
-        failed: identities(&dataset.schema.read(table, failed).features),
+        measured: identities(training, &[]),
+        failed: identities(failed, &[]),
+        always_failed,
     }
 }

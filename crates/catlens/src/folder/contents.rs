@@ -1,20 +1,30 @@
 //! The files that every result folder has: the report, the summary and the settings.
 
 use std::borrow::Borrow;
-use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
 
-use catlens_learn::Context;
+use catlens_learn::{Context, Monitor};
 use catlens_report::{Figure, Page};
 use rayon::prelude::*;
-use sha2::{Digest, Sha256};
 
-use super::File;
+use super::{Checksums, File};
 use crate::settings::FileSettings;
 use crate::{Error, Frame};
 
 /// What stands before the command in the first line of `settings.toml`.
 const OPENING: &str = "# To run this again: catlens ";
+
+/// The report with its figures, the summary, and some named tables.
+pub(crate) fn findings_files(
+    page: &Page,
+    summary: &serde_json::Value,
+    tables: &[(&str, impl Borrow<Frame>)],
+    monitor: &Monitor,
+) -> Result<Vec<File>, Error> {
+    monitor.begin("Writing the report", 0);
+    let mut files = report_files(page, &Context { seed: 0, monitor })?;
+    files.extend(table_files(tables).into_iter().chain([summary_file(summary)]));
+    Ok(files)
+}
 
 /// `report.html`, and the figures that it links to.
 pub(crate) fn report_files(page: &Page, context: &Context) -> Result<Vec<File>, Error> {
@@ -50,23 +60,20 @@ pub(crate) fn summary_file(summary: &serde_json::Value) -> File {
 /// that was `given` in memory. The settings' paths must have been [located](FileSettings::locate).
 pub(crate) fn settings_files(
     command: &str,
-    output: &str,
     settings: &impl serde::Serialize,
     given: &FileSettings,
-    checksums: &[(PathBuf, String)],
+    checksums: &Checksums,
 ) -> Vec<File> {
     let mut table = toml::Table::try_from(settings).expect("settings hold only plain data");
     table.retain(|_, value| {
         value.as_bool() != Some(false) && value.as_array().is_none_or(|list| !list.is_empty())
     });
-    let inputs: toml::Table = checksums
-        .iter()
-        .map(|(path, checksum)| (path.display().to_string(), checksum.as_str().into()))
-        .collect();
+    let inputs = toml::Table::try_from(checksums).expect("checksums are plain data");
     let provenance =
         [("catlens".to_owned(), crate::VERSION.into()), ("sha256".to_owned(), inputs.into())];
     table.insert("provenance".into(), toml::Table::from_iter(provenance).into());
-    let text = format!("{OPENING}{command} --config settings.toml {output}\n{table}");
+    let output = if command == "describe" { "--report" } else { "-o" };
+    let text = format!("{OPENING}{command} --config settings.toml {output} FOLDER\n{table}");
     let copies = given
         .held
         .iter()
@@ -80,24 +87,4 @@ pub(crate) fn settings_files(
 pub(super) fn command_of(settings: &[u8]) -> String {
     let text = String::from_utf8_lossy(settings);
     text.strip_prefix(OPENING).and_then(|rest| rest.split(' ').next()).unwrap_or("fit").into()
-}
-
-/// The [`checksum`] of each file.
-pub(crate) fn checksums(paths: &[PathBuf]) -> Result<Vec<(PathBuf, String)>, Error> {
-    let files = paths.par_iter().filter(|path| path.is_file());
-    files.map(|path| checksum(path, &Context::seeded(0))).collect()
-}
-
-/// A file's absolute path and SHA-256. It is read piece by piece, as trajectories can be huge.
-pub(crate) fn checksum(path: &Path, context: &Context) -> Result<(PathBuf, String), Error> {
-    let file = std::fs::File::open(path).map_err(Error::reading(path))?;
-    let (mut file, mut digest) = (BufReader::with_capacity(1 << 16, file), Sha256::new());
-    while let piece @ [_, ..] = file.fill_buf().map_err(Error::reading(path))? {
-        context.check()?;
-        digest.update(piece);
-        let length = piece.len();
-        file.consume(length);
-    }
-    let digits = digest.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
-    Ok((std::path::absolute(path).map_err(Error::reading(path))?, digits))
 }

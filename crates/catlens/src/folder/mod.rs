@@ -1,5 +1,6 @@
 //! Writing results so that they appear whole or not at all.
 
+mod checksums;
 mod contents;
 mod draft;
 mod earlier;
@@ -10,11 +11,12 @@ use std::path::{Path, PathBuf};
 
 use catlens_learn::Monitor;
 
+pub(crate) use checksums::Checksums;
 pub(crate) use contents::{
-    checksum, checksums, report_files, settings_files, summary_file, table_files,
+    findings_files, report_files, settings_files, summary_file, table_files,
 };
 pub(crate) use draft::Draft;
-pub(crate) use earlier::{NOT_OURS, check_earlier, margins, replace_csv};
+pub(crate) use earlier::{NOT_OURS, check_earlier, check_earlier_drawing, margins, replace_csv};
 
 use crate::Error;
 
@@ -81,8 +83,7 @@ impl ResultFolder {
     }
 
     /// Writes the folder, whole or not at all. It replaces only an earlier result of the
-    /// same command, and keeps any
-    /// files that the user added to that.
+    /// same command, and keeps any files that the user added to that.
     pub fn save(&self, path: &Path, monitor: &Monitor) -> Result<(), Error> {
         let command = contents::command_of(self.file("settings.toml").unwrap_or_default());
         let draft = Draft::begin(&command, path)?;

@@ -155,6 +155,7 @@ pub fn inspect_structure(settings: &InspectSettings) -> Result<StructureInspecti
             }
             () => return folder::replace_csv(output, &found.frame()).map(|()| found),
         };
+        folder::check_earlier_drawing(output)?;
         folder::write_file(output, &content)?;
     }
     Ok(found)

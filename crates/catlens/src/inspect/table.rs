@@ -1,11 +1,15 @@
 //! How a table is read, before anything is fitted.
 
+use std::path::Path;
+
 use catlens_table::{Cell, Role, SplitColumn};
 use serde::Serialize;
 
+use crate::describe::listed_smiles;
 use crate::folder::{check_free_for_csv, replace_csv};
 use crate::frame::cells;
 use crate::inputs::Inputs;
+use crate::settings::DataSettings;
 use crate::structures::Whole;
 use crate::{Error, Frame, InspectSettings};
 
@@ -48,7 +52,7 @@ pub struct ColumnReport {
 /// Reads a table as [`fit`](crate::fit()) would, and reports the header and each column's role.
 pub fn inspect(settings: &InspectSettings) -> Result<Inspection, Error> {
     crate::threads::run(settings.threads, || {
-        let data = &settings.data;
+        let data = &with_smiles_listed(&settings.data)?;
         let inputs = Inputs::read(data.table.as_deref(), &data.join, None, &data.files)?;
         let paths = inputs.paths.clone();
         let crate::inputs::Data { assembled, rows, .. } =
@@ -93,6 +97,19 @@ pub fn inspect(settings: &InspectSettings) -> Result<Inspection, Error> {
         }
         Ok(inspection)
     })
+}
+
+/// Without a target, a `.smi` file stands for its names and SMILES, as in `describe` and `build`.
+fn with_smiles_listed(data: &DataSettings) -> Result<DataSettings, Error> {
+    let mut data = data.clone();
+    if let (Some(name), None) = (&data.table, &data.target)
+        && Path::new(name).is_file()
+        && let Some(entries) = listed_smiles(name)?
+    {
+        let rows = entries.iter().map(|(name, smiles)| cells![&**name, &**smiles]);
+        data.files.hold(name, Frame::new(&["name", "smiles"], rows));
+    }
+    Ok(data)
 }
 
 impl Inspection {

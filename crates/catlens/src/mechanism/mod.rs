@@ -14,7 +14,7 @@ mod summary;
 mod tables;
 mod trajectories;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use catlens_learn::{Context, Monitor};
 use catlens_report::Page;
@@ -24,7 +24,7 @@ pub(crate) use findings::{Findings, Separation};
 pub(crate) use runs::{Events, Runs};
 pub(crate) use trajectories::selected;
 
-use crate::folder::{self, File, ResultFolder};
+use crate::folder::{self, Checksums, File, ResultFolder};
 use crate::{Error, Failure, Frame, MechanismSettings, report};
 
 /// What [`mechanism`] found.
@@ -44,7 +44,7 @@ pub struct Mechanism {
     texts: Vec<File>,
     page: Page,
     settings: MechanismSettings,
-    checksums: Vec<(PathBuf, String)>,
+    checksums: Checksums,
 }
 
 /// Analyses an ensemble of runs, and writes the result folder if `output` is set.
@@ -91,19 +91,16 @@ impl Mechanism {
     /// Writes the result folder, whole or not at all. It replaces only an earlier mechanism.
     pub fn save(&self, path: &Path, monitor: &Monitor) -> Result<(), Error> {
         crate::threads::run(self.settings.threads, || {
-            monitor.begin("Writing the report", 0);
-            let mut files = folder::report_files(&self.page, &Context { seed: 0, monitor })?;
-            files.extend(folder::table_files(&self.tables));
-            files.extend(self.texts.iter().cloned().chain([folder::summary_file(&self.summary)]));
+            let mut files =
+                folder::findings_files(&self.page, &self.summary, &self.tables, monitor)?;
+            files.extend(self.texts.iter().cloned());
             let (mut settings, given) = (self.settings.clone(), &self.settings.files);
             given.locate_all(&mut settings.runs, &mut [], &mut [])?;
             if let Some(topology) = &mut settings.atoms.topology {
                 *topology = std::path::absolute(&*topology).map_err(Error::reading(topology))?;
             }
-            let sums = &self.checksums;
-            files.extend(folder::settings_files("mechanism", "-o FOLDER", &settings, given, sums));
-            let inputs = sums.iter().map(|(path, _)| path.clone()).collect();
-            ResultFolder { files, inputs }.save(path, monitor)
+            files.extend(folder::settings_files("mechanism", &settings, given, &self.checksums));
+            ResultFolder { files, inputs: self.checksums.paths() }.save(path, monitor)
         })
     }
 }

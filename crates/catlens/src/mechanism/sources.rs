@@ -10,9 +10,10 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use crate::describe::natural_order;
+use crate::folder::Checksums;
 use crate::inputs::is_table_file;
 use crate::report::words::{count, list};
-use crate::{Error, Failure, MechanismSettings, folder};
+use crate::{Error, Failure, MechanismSettings};
 
 /// How many folders deep the search goes.
 const DEEPEST: usize = 4;
@@ -37,7 +38,7 @@ pub(crate) struct Source {
 pub(crate) struct Log {
     pub general: Vec<String>,
     pub failures: Vec<Failure>,
-    pub checksums: Vec<(PathBuf, String)>,
+    pub checksums: Checksums,
 }
 
 /// The runs that the settings name, and whether they are tables.
@@ -130,17 +131,16 @@ impl Log {
         context.monitor.begin("Checking the files", sources.len());
         let sum = |source: &mut Source| {
             let TableFile { path, sheet } = TableFile::parse(&source.file);
-            let sum = path.is_file().then(|| folder::checksum(&path, context)).transpose()?;
-            Ok(sum.map(|sum| (sum, sheet)))
+            Ok((Checksums::of(&[path], context)?, sheet))
         };
         let (sums, mut seen) = (self.sift(sources, context, sum)?, HashMap::new());
         let mut results = Vec::new();
-        for (source, sum) in sources.iter().zip(sums) {
-            let earlier = sum.and_then(|((path, sum), sheet)| {
-                self.checksums.push((path, sum.clone()));
-                let first = seen.entry((sum, sheet)).or_insert(source);
+        for (source, (sum, sheet)) in sources.iter().zip(sums) {
+            let earlier = sum.iter().next().and_then(|(_, digits)| {
+                let first = seen.entry((digits.to_owned(), sheet)).or_insert(source);
                 (!std::ptr::eq(*first, source)).then_some(&first.file)
             });
+            self.checksums.append(sum);
             results.push(earlier.map_or(Ok(()), |file| {
                 Err(Error::Run(format!("it is a copy of {file}, and each run may count only once")))
             }));

@@ -10,8 +10,9 @@ use rayon::prelude::*;
 
 use super::runs::{self, Events, Reading, Watched};
 use super::sources::{Log, Source, commonest};
+use crate::folder::Checksums;
 use crate::report::words::count;
-use crate::{Error, MechanismSettings, folder};
+use crate::{Error, MechanismSettings};
 
 /// The atoms of the runs, and the way back to their frames.
 pub(crate) struct Atoms {
@@ -193,7 +194,7 @@ impl Reader {
         let mut side_files = Vec::from_iter(openings.iter().flat_map(|it| it.side_files.clone()));
         side_files.sort();
         side_files.dedup();
-        log.checksums.extend(folder::checksums(&side_files)?);
+        log.checksums.append(Checksums::of(&side_files, context)?);
 
         let lists = Vec::from_iter(openings.iter().map(|opening| &opening.elements[..]));
         let usual = commonest(&lists, |a, b| a == b).unwrap_or_default();

@@ -142,7 +142,7 @@ impl Single {
             .zip(self.model.predict(features, &whole))
             .for_each(|(&row, value)| values[row] = value);
         let positions = self.domain.locate(&features.outlined().descriptors);
-        let features = &features.identified();
+        let (features, heat) = (&features.identified(), Experience::temperatures(&self.schema));
         let outcome = |row: usize| {
             let measured =
                 |value| self.schema.response.to_measured(self.bounded(value), temperatures[row]);
@@ -157,6 +157,16 @@ impl Single {
                 "measured"
             } else if self.experience.failed.contains(&identity) {
                 notes.push("tried and failed: it gave too little product to measure".into());
+                "failed"
+            } else if !self.experience.always_failed.is_empty()
+                && (self.experience.always_failed).contains(&Experience::identity_without(
+                    &heat,
+                    features,
+                    row,
+                    with_labels,
+                ))
+            {
+                notes.push("tried and failed at another temperature".into());
                 "failed"
             } else {
                 ""

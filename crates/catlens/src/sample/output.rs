@@ -1,7 +1,5 @@
 //! The status table, the summary and the result folder.
 
-use std::path::PathBuf;
-
 use catlens_engines::dynamics::START;
 use catlens_learn::Context;
 use catlens_mechanism::{Bond, Event, Outcome};
@@ -102,22 +100,24 @@ pub(super) fn save(
     settings: &SampleSettings,
     context: &Context,
 ) -> Result<(), Error> {
-    context.monitor.begin("Writing the report", 0);
+    context.monitor.begin("Collecting the runs", 0);
     let draft = Draft::begin("sample", &sampling.folder)?;
     for (name, file) in findings.courses.iter().filter_map(|it| Some((&it.name, it.file()?))) {
         context.check()?;
         draft.copy(&format!("{name}.xyz.gz"), file)?;
         draft.copy(&format!("starts/{name}.{START}"), &file.with_file_name(START))?;
     }
-    let (mut settings, mut inputs) = (settings.clone(), Vec::<PathBuf>::new());
+    let (mut settings, inputs) = (settings.clone(), &findings.plan.inputs);
     for path in [&mut settings.start, &mut settings.solvent_file].into_iter().flatten() {
         *path = std::path::absolute(&*path).map_err(Error::reading(path))?;
-        inputs.push(path.clone());
     }
-    let (sums, given) = (folder::checksums(&inputs)?, Default::default());
-    draft.write_all(&folder::settings_files("sample", "-o FOLDER", &settings, &given, &sums))?;
-    draft.write_all(&folder::report_files(&sampling.page, context)?)?;
-    let status = ("status.csv".into(), sampling.status.csv());
-    draft.write_all(&[status, folder::summary_file(&sampling.summary)])?;
-    draft.commit(&inputs, context.monitor)
+    draft.write_all(&folder::settings_files("sample", &settings, &Default::default(), inputs))?;
+    let Sampling { page, summary, status, .. } = sampling;
+    draft.write_all(&folder::findings_files(
+        page,
+        summary,
+        &[("status", status)],
+        context.monitor,
+    )?)?;
+    draft.commit(&inputs.paths(), context.monitor)
 }

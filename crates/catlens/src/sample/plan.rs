@@ -12,20 +12,19 @@ use catlens_table::Temperature;
 
 use super::schedule;
 use crate::describe::read_one;
+use crate::folder::Checksums;
+use crate::jobs::MOST_ATOMS;
 use crate::report::words::list;
 use crate::{Error, SampleSettings, jobs};
 
 const RUNS: u16 = 20;
 /// In kelvin. xtb gives up at twice this.
 const HOTTEST: f64 = 5000.0;
-/// A step of GFN-FF takes seconds by then.
-const MOST_ATOMS: usize = 5000;
-/// xtb has parameters up to radon.
-const HEAVIEST: usize = 86;
 
 /// What is to be run.
 pub(crate) struct Plan {
     pub file: PathBuf,
+    pub inputs: Checksums,
     pub molecule: Molecule,
     /// Without the droplet, whose size follows from the relaxed reactant.
     pub dynamics: Dynamics,
@@ -65,6 +64,10 @@ impl Plan {
             run: schedule::run(settings, dynamics.step, &molecule)?,
             runs: settings.runs.unwrap_or(RUNS).into(),
             seed: settings.seed,
+            inputs: Checksums::of(
+                &Vec::from_iter([&file].into_iter().chain(&settings.solvent_file)),
+                context,
+            )?,
             file,
             molecule,
             dynamics,
@@ -110,14 +113,12 @@ pub(super) fn unusable<Cause: std::fmt::Display>(file: &Path) -> impl Fn(Cause) 
 
 fn read(file: &Path) -> Result<Molecule, Error> {
     let molecule = read_one(file).map_err(unusable(file))?;
-    let heavy = molecule.atoms.iter().find(|atom| atom.element.number() > HEAVIEST);
-    let why = match (molecule.atoms.len(), heavy) {
-        (0 | 1, _) => "it needs the coordinates of at least two atoms".into(),
-        (atoms, _) if atoms > MOST_ATOMS => format!("it has over {MOST_ATOMS} atoms"),
-        (_, Some(atom)) => format!("xtb has no parameters for {}", atom.element),
-        _ => return Ok(molecule),
-    };
-    Err(unusable::<String>(file)(why))
+    if molecule.atoms.len() < 2 {
+        return Err(unusable(file)("it needs the coordinates of at least two atoms"));
+    }
+    let atoms = &molecule.atoms;
+    jobs::check_size(atoms).and(jobs::check_elements(atoms)).map_err(unusable(file))?;
+    Ok(molecule)
 }
 
 fn state(

@@ -25,6 +25,7 @@ use catlens_table::TargetKind;
 pub(crate) use heat_map::HeatMap;
 pub use summary::ScreenSummary;
 
+use crate::folder::Checksums;
 use crate::predict::Outcome;
 use crate::settings::Goal;
 use crate::{Error, Frame, ScreenSettings, Study};
@@ -58,6 +59,7 @@ pub struct Screening {
     pub summary: ScreenSummary,
     /// The settings that it ran with.
     pub settings: ScreenSettings,
+    inputs: Checksums,
     pub(crate) heat_map: Option<HeatMap>,
     /// What to call each ranked row, and its outcome.
     pub(crate) best: Vec<(String, Outcome)>,
@@ -93,6 +95,7 @@ pub fn screen_with(
             .map(|study| Source::new(study, settings))
             .collect::<Result<Vec<_>, _>>()?;
         let (components, scorers) = read_candidates(&sources, settings, &mut notes, &context)?;
+        let inputs = Checksums::of(&output::inputs(settings), &context)?;
         let (usable, left_out) = usable(&components, &scorers, &mut notes)?;
         let has_structures = sources.iter().any(|it| it.model.structure_key().is_some());
         let space = Space::new(&components, &usable, has_structures)?;
@@ -127,6 +130,7 @@ pub fn screen_with(
             ranked: tabulate(&list, &Vec::from_iter(0..listed.len()), &components, &scorers),
             shortlist: tabulate(&list, &suggested, &components, &scorers),
             left_out,
+            inputs,
             summary: ScreenSummary::new(&components, &space, &ranking, listed, passed, notes),
             settings: settings.clone(),
             heat_map: tally.map(|tally| tally.finish(&components, &ranking)).transpose()?,

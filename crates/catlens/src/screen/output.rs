@@ -9,7 +9,7 @@ use catlens_table::Cell;
 use super::Screening;
 use super::candidates::Varied;
 use crate::folder::{self, ResultFolder};
-use crate::{Error, Frame, report};
+use crate::{Error, Frame, Predictor, ScreenSettings, report};
 
 impl Screening {
     /// Writes the result folder; see [`ResultFolder::save`].
@@ -65,15 +65,12 @@ impl Screening {
         )?);
 
         let (mut located, given) = (self.settings.clone(), &self.settings.files);
-        let mut inputs: Vec<PathBuf> =
-            located.result.iter().map(|folder| folder.join("model.json")).collect();
         for result in &mut located.result {
             *result = given.locate(&result.to_string_lossy())?.into();
         }
         located.structures = located.structures.map(|path| given.locate(&path)).transpose()?;
         for text in &mut located.vary {
             if let Some(candidates) = Varied::parse(text).candidates {
-                inputs.push(TableFile::parse(candidates).path);
                 *text = format!(
                     "{}{}",
                     &text[..text.len() - candidates.len()],
@@ -81,13 +78,14 @@ impl Screening {
                 );
             }
         }
-        files.extend(folder::settings_files(
-            "screen",
-            "-o FOLDER",
-            &located,
-            given,
-            &folder::checksums(&inputs)?,
-        ));
-        Ok(ResultFolder { files, inputs })
+        files.extend(folder::settings_files("screen", &located, given, &self.inputs));
+        Ok(ResultFolder { files, inputs: self.inputs.paths() })
     }
+}
+
+/// The models and the tables of candidates that a screen reads.
+pub(super) fn inputs(settings: &ScreenSettings) -> Vec<PathBuf> {
+    let models = settings.result.iter().map(|it| Predictor::folder_of(it).join("model.json"));
+    let candidates = settings.vary.iter().filter_map(|text| Varied::parse(text).candidates);
+    models.chain(candidates.map(|name| TableFile::parse(name).path)).collect()
 }

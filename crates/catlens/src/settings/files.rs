@@ -45,6 +45,11 @@ impl FileSettings {
         Some((position, &self.held[position].1))
     }
 
+    /// Whether a name is that of a table, in memory or in a file.
+    pub(crate) fn is_table(&self, name: &str) -> bool {
+        self.find(name).is_some() || crate::inputs::is_table_file(&TableFile::parse(name).path)
+    }
+
     /// Reads a table from memory or from its file. `--header-row` applies to the `main` table only.
     pub(crate) fn read(&self, name: &str, main: bool) -> Result<Table, Error> {
         let decimal = self.decimal.as_deref().map(|mark| if mark == "comma" { ',' } else { '.' });

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use catlens_learn::statistics::pick;
-use catlens_table::{Column, Table};
+use catlens_table::{Column, Extract, Table};
 
 use super::cut::Piece;
 use super::{Cutter, Library};
@@ -73,7 +73,7 @@ pub(super) fn adopt(
         }
         if matches!(library.cutter, Cutter::Labels) {
             // The files' own label says more than `name part 2`.
-            names.retain(|name| !name.trim_end_matches(char::is_numeric).ends_with(" part "));
+            names.retain(|name| !Extract::is_automatic(name));
         }
         if let (1, Some(&name)) = (slot.size, names.first()) {
             slot.name = name.into();

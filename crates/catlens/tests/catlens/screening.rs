@@ -279,3 +279,14 @@ fn renames_are_made_once_or_refused_and_a_level_needs_by() {
         assert!(error.is_usage() && error.to_string().contains(expected), "{error}");
     }
 }
+
+#[test]
+fn a_result_that_is_saved_later_records_its_inputs_as_they_were_read() {
+    let lab = lab();
+    lab.fit(&format!("target = 'y'; model = 'linear'; {JOINS}; output = './out'"));
+    let screening = lab.screen(&format!("{VARY}; output = './first'"));
+    lab.write("more.csv", "edited");
+    screening.save(&lab.path().join("later"), &Monitor::new()).unwrap();
+    assert!(lab.read("first/settings.toml").contains("more.csv\" = "));
+    assert_eq!(lab.read("later/settings.toml"), lab.read("first/settings.toml"));
+}
