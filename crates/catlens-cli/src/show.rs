@@ -37,8 +37,8 @@ pub fn fit(result: &FitResult, folder: &Path) -> String {
         parts.extend(models(summary));
         parts.push(format!("Verdict: {verdict}\n{}", bullets(&summary.answer)));
     }
-    parts.push(format!("Report: {}", folder.join("report.html").display()));
-    parts.join("\n\n")
+    parts.push(report(folder));
+    paragraphs(parts)
 }
 
 pub fn explanation(explanation: &Explanation, folder: &Path) -> String {
@@ -48,8 +48,7 @@ pub fn explanation(explanation: &Explanation, folder: &Path) -> String {
         let sentences = [&summary.answer[..], &summary.notes].concat();
         format!("{}{level}\n{}", summary.target, bullets(&sentences))
     });
-    let report = format!("Report: {}", folder.join("report.html").display());
-    Vec::from_iter(parts.chain([report])).join("\n\n")
+    paragraphs(parts.chain([report(folder)]))
 }
 
 pub fn design(design: &catlens::Design, folder: &Path) -> String {
@@ -65,28 +64,19 @@ pub fn design(design: &catlens::Design, folder: &Path) -> String {
         bullets(&design.notes),
         table(&header, design.next.rows.iter().map(|row| row.iter().map(text).collect())),
         bullets(&design.answer),
-        format!("Report: {}", folder.join("report.html").display()),
+        report(folder),
     ];
-    parts.join("\n\n").trim_start_matches('\n').into()
+    paragraphs(parts)
 }
 
-pub fn mechanism(found: &catlens::Mechanism, folder: &Path) -> String {
-    let report = format!("Report: {}", folder.join("report.html").display());
-    [bullets(&found.notes), bullets(&found.answer), report].join("\n\n").trim_start().into()
-}
-
-/// The result of `build`, `compute` or `sample`, or if there is a `status` table how far it is.
+/// Notes, an answer and where the report is; or if there is a `status` table, how far the jobs are.
 pub fn in_folder(
     notes: &[String],
     answer: &[String],
     status: Option<&catlens::Frame>,
     folder: &Path,
 ) -> String {
-    let report = || format!("Report: {}", folder.join("report.html").display());
-    [bullets(notes), bullets(answer), status.map_or_else(report, unfinished)]
-        .join("\n\n")
-        .trim()
-        .into()
+    paragraphs([bullets(notes), bullets(answer), status.map_or_else(|| report(folder), unfinished)])
 }
 
 /// The first rows of a status table that are running or have yet to.
@@ -122,7 +112,7 @@ pub fn inspection(inspection: &Inspection) -> String {
         table(&["", "name", "filled", "distinct", "example", "role"], columns.iter().map(row)),
         bullets(notes),
     ];
-    parts.join("\n\n").trim_end().into()
+    paragraphs(parts)
 }
 
 pub fn structure(inspection: &StructureInspection) -> String {
@@ -171,7 +161,7 @@ pub fn structure(inspection: &StructureInspection) -> String {
         format!("Matches of the core `{core}`: {matches}. The labels are those of the first.")
     }));
     parts.push(bullets(notes));
-    parts.join("\n\n").trim_end().into()
+    paragraphs(parts)
 }
 
 pub fn description(description: &Description, settings: &DescribeSettings) -> String {
@@ -239,13 +229,8 @@ pub fn screening(screening: &catlens::Screening, folder: &Path) -> String {
         &header,
         ranked.rows.iter().take(10).map(|row| row[..shown].iter().map(text).collect()),
     );
-    let parts = [
-        bullets(&summary.notes),
-        top,
-        bullets(&summary.answer),
-        format!("Report: {}", folder.join("report.html").display()),
-    ];
-    parts.join("\n\n").trim_start_matches('\n').into()
+    let parts = [bullets(&summary.notes), top, bullets(&summary.answer), report(folder)];
+    paragraphs(parts)
 }
 
 /// The functions of `--measure`.
@@ -330,6 +315,15 @@ fn models(summary: &Summary) -> Option<String> {
         },
     );
     (is_validated || is_tested).then(|| table(&header, rows))
+}
+
+fn report(folder: &Path) -> String {
+    format!("Report: {}", folder.join("report.html").display())
+}
+
+/// Those parts that are not empty, with a blank line between them.
+fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
+    Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n\n").trim_end().into()
 }
 
 fn table(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
