@@ -126,7 +126,7 @@ impl<'a> Comment<'a> {
     }
 }
 
-/// The energy in a comment written by CREST, xtb or ORCA, or copied from a Gaussian log.
+/// The energy in a comment written by CREST, xtb, ORCA or its GOAT, or copied from a Gaussian log.
 pub fn energy(comment: &str) -> Option<Hartree> {
     let field = match words::<3>(comment) {
         ["energy:", energy, "gnorm:"] => energy,
@@ -134,7 +134,9 @@ pub fn energy(comment: &str) -> Option<Hartree> {
         [energy, remark, _]
             if energy.starts_with('-')
                 && energy.contains(['.', ','])
-                && (remark.is_empty() || remark.starts_with('!')) =>
+                && (remark.is_empty()
+                    || remark.starts_with('!')
+                    || remark.starts_with("converged=")) =>
         {
             energy
         }

@@ -13,7 +13,7 @@ const FARTHEST: f64 = 1e5;
 const MOST_LINES: usize = 10 * MAX_ATOMS;
 
 /// What programs call a point that is not an atom: dummies, ghosts, lone pairs, lattice vectors.
-const DUMMIES: &[&str] = &["X", "Xx", "Bq", "Du", "LP", "Tv"];
+const DUMMIES: &[&str] = &["X", "Xx", "DA", "Bq", "Du", "LP", "Tv"];
 /// What programs call a molecule that was given no name.
 const PLACEHOLDERS: &str = "untitled,unnamed,noname,no name,unknown,unl,unk,unl1,lig,mol,molecule,\
     molecule name,title,none,default,new,structure";

@@ -71,6 +71,16 @@ fn pdb() {
         &[
             (&PDB[..200], "line 2: this model has no `ENDMDL`"),
             (&PDB.replace("   1.000", "    1.000"), "line 3: expected x, y and z in columns 31"),
+            (
+                &PDB.replace("HETATM    5", "\u{fffd}xHETATM    5"),
+                "line 7: `HETATM` does not start",
+            ),
+            (&PDB.replace("ATOM      4", " ATOM     4"), "line 6: `ATOM` does not start its line"),
+            (&PDB.replace("\nHETATM    5", "HETATM    5"), "line 6: `HETATM` does not start"),
+            (
+                &PDB.replace("HG11", "H1  ").replace("CA    CA", "CO   LIG"),
+                "line 3: `CO` may be C or Co",
+            ),
             (&PDB.replace("  PD", "  QQ"), "line 7: expected an element but found `QQ`"),
         ],
     );

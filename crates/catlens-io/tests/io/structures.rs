@@ -133,7 +133,7 @@ fn xyz_atoms() {
         Xyz,
         &[
             ("3\n\nC12 1 2 3\nCU\t0\t0\t0\t0.3\n46 0 0 1", "C 1 2 3, Cu 0 0 0, Pd 0 0 1"),
-            ("2\n\nH 1.5D-1 1,25 −2\nX 0 0 0\n", "H 0.15 1.25 -2"),
+            ("3\n\nH 1.5D-1 1,25 −2\nX 0 0 0\nDA 0 0 1\n", "H 0.15 1.25 -2"),
             (
                 "\n1\n\nH 0 0 0\n\n\n1\n\nHe 0 0 0\n>\n1\n\nLi 0 0 0\n\n",
                 "H 0 0 0 | He 0 0 0 | Li 0 0 0",
@@ -149,6 +149,7 @@ fn xyz_comments() {
     for (comment, expected) in [
         ("   -75.81329003", "; -75.8133 Eh"),
         ("-75,81329003 !CONF1", "; -75.8133 Eh"),
+        ("-75.8132900312 converged=true", "; -75.8133 Eh"),
         (" energy: -72.5 gnorm: 0.0003 xtb: 6.7.1 (edcfbbe)", "; -72.5 Eh"),
         ("Coordinates from ORCA-job my job E -40.25", "; -40.25 Eh"),
         ("complex 3: SCF Done: -1953.26 A.U.", "; -1953.26 Eh"),
@@ -248,7 +249,21 @@ fn mol2() {
 fn pdb() {
     let model = "Ca 1 0 0, C -100 -200 0, H -101 -200 0, Pd 5 0 0; named salt";
     let twice = PDB.replace("END\n", "") + PDB.split_once('\n').unwrap().1;
-    check(Pdb, &[(PDB, model), (&twice, &format!("{model} | {model}"))]);
+    let remarked = format!("TITLE     ONE HETATM\nREMARK {}\n{PDB}", PDB.lines().nth(2).unwrap());
+    check(Pdb, &[(PDB, model), (&remarked, model), (&twice, &format!("{model} | {model}"))]);
+}
+
+#[test]
+fn the_indent_of_a_pdb_name_counts_only_if_the_file_keeps_to_the_standard() {
+    for (names, expected) in [
+        (&[" N  ", " CA ", "CA  ", "CO  ", "CD11", "1HB ", " MW "][..], "N C Ca Co C H"),
+        (&["N   ", "CA  ", "HE1 ", "CD  ", "NE2 ", "PD  ", "FE  "], "N C H C N Pd Fe"),
+    ] {
+        let line = |name| format!("ATOM      1 {name} MOL     1       1.000   0.000   0.000\n");
+        let atoms = only(&String::from_iter(names.iter().map(line)), Pdb).atoms;
+        let symbols = Vec::from_iter(atoms.iter().map(|atom| atom.element.symbol()));
+        assert_eq!(symbols.join(" "), expected);
+    }
 }
 
 #[test]

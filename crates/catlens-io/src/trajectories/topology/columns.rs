@@ -43,7 +43,7 @@ pub fn read_gro(text: &str) -> Result<Listing, Fault> {
 /// Every atom record of a PDB file, as each has its place in the trajectory.
 pub fn read_pdb(text: &str) -> Result<Listing, Fault> {
     let mut list = List::default();
-    for line in lines(text).filter(pdb::is_atom) {
+    for line in pdb::atom_lines(lines(text))? {
         let label = Label { name: line.columns(12, 16), residue: line.columns(17, 21) };
         let stated = Element::from_symbol(letters(line.columns(76, 78)));
         list.listing.is_guessed |= stated.is_none() && !label.is_virtual();
