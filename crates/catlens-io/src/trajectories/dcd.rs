@@ -46,9 +46,7 @@ impl Dcd {
     /// Reads the header. Its count of frames is ignored, as a run that is killed leaves it wrong.
     pub fn open(source: &mut Source, records: Records) -> Result<Self, Stop> {
         let control: Vec<_> = records.integers(&records.read(source, 84)?[4..]).collect();
-        let length = records.length(source.peek(records.marker)?).ok_or(Stop::Cut)?;
-        let title = records.read(source, length.min(LONGEST_TITLE))?;
-        let title = String::from_utf8_lossy(title.get(4..).unwrap_or_default()).into_owned();
+        let title = records.title(source)?;
         let atoms = records.integers(records.read(source, 4)?).next().unwrap_or_default();
         let atoms = AtomCount::default().check(atoms as u32 as usize, None)?;
 
@@ -149,6 +147,19 @@ impl Records {
         let marker = [4, 8].into_iter().find(|&at| start.get(at..at + 4) == Some(b"CORD"))?;
         let orders = [false, true].map(|is_big_endian| Self { is_big_endian, marker });
         orders.into_iter().find(|records| records.length(start) == Some(84))
+    }
+
+    /// The next record, as a count of lines and then 80 bytes for each.
+    fn title(self, source: &mut Source) -> Result<String, Stop> {
+        let start = source.peek(self.marker + 4)?;
+        let length = self.length(start).ok_or(Stop::Cut)?;
+        let lines = self.integers(&start[self.marker..]).next();
+        let record = match (length, lines) {
+            // Older versions of MDAnalysis write three lines, but mark the record as holding two.
+            (164, Some(3)) => &source.take(244 + 2 * self.marker)?[self.marker..][..244],
+            _ => self.read(source, length.min(LONGEST_TITLE))?,
+        };
+        Ok(String::from_utf8_lossy(record.get(4..).unwrap_or_default()).into_owned())
     }
 
     /// The content of the next record, which must be of this length.

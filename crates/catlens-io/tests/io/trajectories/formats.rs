@@ -7,6 +7,13 @@ use super::samples::{self, ATOMS, Dcd, EDGE, FRAMES, INTERVAL, position};
 use super::{finish, open, read};
 
 #[test]
+fn a_dcd_title_may_be_longer_than_it_is_marked_as_mdanalysis_wrote_it() {
+    let (whole, marker) = (samples::dcd(Dcd::default()), 164_u32.to_le_bytes());
+    let bytes = [&whole[..92], &marker, &3_u32.to_le_bytes(), &[0; 240], &marker, &whole[184..]];
+    assert_eq!(read(&[("run.dcd", bytes.concat())]).frames.len(), FRAMES);
+}
+
+#[test]
 fn every_format_gives_the_same_run() {
     for (name, bytes) in samples::all() {
         let found = read(&[(name, bytes)]);
