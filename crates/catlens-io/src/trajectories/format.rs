@@ -112,7 +112,10 @@ fn reader(
             );
         }
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => return unsupported("is UTF-16; save it as UTF-8"),
-        _ if start.trim_ascii_start().starts_with(b"ITEM:") => Box::new(lammps::Dump::new(options)),
+        _ if start.trim_ascii_start().starts_with(b"ITEM:") => {
+            source.allow_bare_returns()?;
+            Box::new(lammps::Dump::new(options))
+        }
         _ if BINARY.contains(&extension) && start.len() < 12 => return Err(Stop::Cut),
         _ if BINARY.contains(&extension) || start.contains(&0) => {
             return unsupported(
@@ -120,6 +123,9 @@ fn reader(
                  check the file, or convert it to one of these",
             );
         }
-        _ => Box::<xyz::Xyz>::default(),
+        _ => {
+            source.allow_bare_returns()?;
+            Box::<xyz::Xyz>::default()
+        }
     })
 }

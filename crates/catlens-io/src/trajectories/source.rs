@@ -31,6 +31,8 @@ pub struct Source {
     end: usize,
     /// Whether a compressed stream has broken off.
     is_cut: bool,
+    /// Whether lines end in a carriage return alone, which is replaced as it is read.
+    has_bare_returns: bool,
     lines: usize,
 }
 
@@ -93,11 +95,28 @@ impl Source {
             None => Input::Plain(file, metadata.len()),
         };
         let buffer = vec![0; BLOCK + SPARE];
-        let mut source = Self { input, buffer, start: 0, end: 0, is_cut: false, lines: 0 };
+        let mut source = Self {
+            input,
+            buffer,
+            start: 0,
+            end: 0,
+            is_cut: false,
+            has_bare_returns: false,
+            lines: 0,
+        };
         if source.peek(3).map_err(|stop| stop.at(path, 0))? == "\u{feff}".as_bytes() {
             source.start = 3;
         }
         Ok(source)
+    }
+
+    /// Takes the file for text, whose lines may end in a carriage return alone, as on old Macs.
+    pub fn allow_bare_returns(&mut self) -> Result<(), Stop> {
+        // A return at the very end of the sample may have its line feed still to come.
+        self.has_bare_returns = matches!(self.peek(SPARE)?, start @ [before @ .., _]
+            if before.contains(&b'\r') && !start.contains(&b'\n'));
+        self.replace_returns(self.start);
+        Ok(())
     }
 
     /// The next `count` bytes, or as many as there are, which stay to be read.
@@ -267,6 +286,14 @@ impl Source {
             self.input = Input::Spent;
         }
         self.end += count;
+        self.replace_returns(self.end - count);
         Ok(count > 0)
+    }
+
+    fn replace_returns(&mut self, from: usize) {
+        if self.has_bare_returns {
+            let returns = self.buffer[from..self.end].iter_mut().filter(|byte| **byte == b'\r');
+            returns.for_each(|byte| *byte = b'\n');
+        }
     }
 }

@@ -106,6 +106,7 @@ impl Listing {
     /// A PDB file may be a long trajectory itself, so only its first model is read.
     fn read_pdb(path: &Path) -> Result<Self, Error> {
         let (mut source, mut text) = (Source::open(path)?, String::new());
+        source.allow_bare_returns().map_err(|stop| stop.at(path, 0))?;
         let limit = unpacking_limit(path.metadata().map_or(0, |file| file.len()));
         while let Ok(row) = source.mend_last_line(|_| true).and_then(|_| source.line())
             && !row.text().starts_with("END")

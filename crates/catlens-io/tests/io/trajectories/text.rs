@@ -49,6 +49,18 @@ fn an_energy_needs_a_known_unit() {
 }
 
 #[test]
+fn lines_may_end_in_a_carriage_return_alone() {
+    // Long enough to be read in several blocks.
+    let run = xyz(&["a comment"; 5000]).replace('\n', "\r");
+    assert_eq!(read(&[("run.xyz", run)]).frames.len(), 5000);
+    for (name, topology) in super::topologies::samples() {
+        let files = [("run.dump", super::topologies::dump(8).repeat(2)), (name, topology)];
+        let found = read(&files.map(|(name, text)| (name, text.replace('\n', "\r"))));
+        assert_eq!((found.frames.len(), &*symbols(&found.run)), (2, "C N H Ca O Cu Na"), "{name}");
+    }
+}
+
+#[test]
 fn the_habits_of_editors_and_programs_change_nothing() {
     let plain = "2\n\nCl 1.5 0 -2\nH 0.001 0 0\n".repeat(2);
     let variants = [
