@@ -35,6 +35,7 @@ headings! {
     CONVERGED = "Stationary point found",
     SCAN_POINT = "scan point",
     SCF_STALLED = "Convergence criterion not met",
+    DISPLACEMENTS = "D2Numr ...",
 }
 
 /// The standard orientation follows the others, and is the frame of the results if it is printed.
@@ -136,8 +137,10 @@ fn read_step(part: Part, route: &Route, previous: Option<&Step>) -> Step {
             step.status = Status::Failed(SCF_FAILED.into());
         }
     } else {
-        step.energy = energy::read(results, route, &step.level.method);
         vibrations::read(results, &centres, &mut step);
+        // Numerical and anharmonic frequencies go on to print all results at displaced geometries.
+        let results = results.cut_at_first(&[DISPLACEMENTS]).map_or(results, |(before, _)| before);
+        step.energy = energy::read(results, route, &step.level.method);
         // These two run several SCFs, and the last is of a fragment or at another level.
         if !route.has("COUNTERPOISE") && !route.has("ONIOM") {
             properties::read(results, &centres, &mut step);

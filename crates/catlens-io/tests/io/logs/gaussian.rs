@@ -91,6 +91,20 @@ fn the_energy_is_the_methods_own() {
 }
 
 #[test]
+fn the_displaced_geometries_of_anharmonic_frequencies_give_no_results() {
+    let results = |number| {
+        format!(
+            " SCF Done:  E(RHF) =  -{number} A.U.\n Population analysis using the SCF Density.\n \
+             Dipole moment (field-independent basis, Debye):\n Tot= {number}\n"
+        )
+    };
+    let [own, displaced] = [1.5, 1.4].map(results);
+    let body = format!("{HYDROGEN_ATOM}{own} D2Numr ... symmetry will not be used.\n{displaced}");
+    let step = gaussian("hf freq=anharmonic", &body);
+    assert_eq!((step.energy, step.dipole), (Some(Hartree(-1.5)), Some(1.5)));
+}
+
+#[test]
 fn a_step_that_never_began_is_cut_off() {
     for last_line in [" Link1:", " #P Geom", "  Exact"] {
         let text = GAUSSIAN.split(last_line).next().unwrap();
