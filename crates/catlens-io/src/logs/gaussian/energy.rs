@@ -35,7 +35,7 @@ const METHODS: [(&str, Option<&str>); 12] = [
     ("MP4(SDQ MP4SDQ MP4=SDQ", Some(MP4_SDQ)),
     ("MP4", Some(MP4)),
     ("B2 MPW2 DSD REVDSD PBE0DH PBEQIDH", Some(DOUBLE_HYBRID)),
-    ("MP5 CI CASSCF CBS- G3 G4", None),
+    ("MP5 CI CASSCF EOM- CBS- G3 G4", None),
     ("UFF AMBER", None),
 ];
 

@@ -14,6 +14,8 @@ headings! {
     RIGID_SCAN = "TRAJECTORY STEP",
 }
 
+const DISPERSIONS: [&str; 8] = ["D2", "D3", "D3BJ", "D3ZERO", "D3TZ", "D4", "NL", "SCNL"];
+
 /// The input of one job.
 #[derive(Default)]
 pub struct Input {
@@ -60,8 +62,9 @@ impl Input {
     /// The level. What a `$new_job` does not name, it keeps from the job before.
     pub fn level(&self, job: Part, previous: Option<&Step>) -> Level {
         let previous = previous.map(|step| step.level.clone()).unwrap_or_default();
-        let inherited = Some(previous.method).filter(|method| !method.is_empty());
-        let dispersion = self.word(|word| ["D2", "D3", "D3BJ", "D3ZERO", "D4"].contains(&word));
+        let inherited = previous.method.trim_start_matches(super::EXCITED).to_owned();
+        let inherited = Some(inherited).filter(|method| !method.is_empty());
+        let dispersion = self.word(|word| DISPERSIONS.contains(&word));
         // ORCA's plain D3 has Becke–Johnson damping; Gaussian's has none.
         let dispersion = dispersion.map(|word| match word {
             "D3" => "D3BJ",
@@ -122,6 +125,8 @@ impl Input {
                 "" => self.setting("EPSILON").map_or("conductor".into(), |e| format!("ε = {e}")),
                 name => name.trim_matches(['(', ')']).into(),
             };
+            // `%cpcm smd true end` takes its solvent from the keyword.
+            let model = if self.setting("SMD") == Some("TRUE") { "SMD" } else { model };
             Some(level::solvent(model, &solvent))
         })
     }

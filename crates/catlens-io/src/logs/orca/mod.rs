@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use catlens_chem::calculation::{Optimisation, Status, Step};
-use catlens_chem::{Atom, Element, Vector};
+use catlens_chem::{Atom, Element, Hartree, Vector};
 
 use super::centres::Centres;
 use super::fields::{after, fields, first_line, labelled, numbers, section, value};
@@ -32,8 +32,12 @@ headings! {
     UNCONVERGED = "The optimization did not converge",
     SCF_CONVERGED = "SCF CONVERGED AFTER",
     SCF_UNCONVERGED = "SCF NOT CONVERGED AFTER",
+    EXCITATION = "DE(CIS) =",
+    COUPLED_EXCITATION = "E(SOC CIS)",
 }
 
+/// What the method of an excited state starts with.
+const EXCITED: &str = "TD-";
 const STOPPED: &str = "ORCA stopped with an error";
 
 const CAUSES: [(&str, &str); 12] = [
@@ -131,8 +135,20 @@ fn read_job(job: Part, input: &Input, previous: Option<&Step>, has_ended: bool) 
         vibrations::read(results, &centres, &mut step);
         nbo::read(results, &centres, &mut step);
     }
+    choose_state(job, &mut step);
     step.atoms = centres.atoms;
     step
+}
+
+/// After TD-DFT, ORCA's final energy is that of an excited state. As with Gaussian, a single point
+/// gives the ground state instead, and a job that follows the excited state says so in its level.
+fn choose_state(job: Part, step: &mut Step) {
+    let Some(excitation) = job.last(COUPLED_EXCITATION).or(job.last(EXCITATION)) else { return };
+    if job.has(CYCLE) || job.has(vibrations::FREQUENCIES) {
+        step.level.method.insert_str(0, EXCITED);
+    } else {
+        step.energy = step.energy.zip(value(excitation)).map(|(total, gap)| Hartree(total.0 - gap));
+    }
 }
 
 /// The first geometry in a part. A ghost is known by its colon or by its nuclear charge of zero;

@@ -40,3 +40,29 @@ fn compound_steps_share_the_outer_keywords() {
     assert_eq!(levels, ["BP86/def2-SVP", "TPSSH/def2-SVP"]);
     assert_eq!(statuses(&text), [Status::Finished, Status::CutOff]);
 }
+
+#[test]
+fn orca_levels_that_differ_are_told_apart() {
+    let plain = ORCA.replace("SMDsolvent \"THF\"", "");
+    let level = |text: &str, keywords| first_step(&text.replace("PBE0 D3", keywords)).level;
+    assert_eq!(level(&plain, "PBE0 CPCM(THF)").solvent, "SMD(tetrahydrofuran)");
+    assert_eq!(level(&plain.replace("true", "false"), "PBE0 CPCM(H2O)").solvent, "CPCM(water)");
+    for (keywords, method) in [("PBE0 NL", "PBE0-NL"), ("SOS-MP2", "SOS-MP2")] {
+        assert_eq!(level(ORCA, keywords).method, method);
+    }
+}
+
+#[test]
+fn orca_td_dft_gives_the_ground_state_unless_it_follows_the_excited_one() {
+    let energy = "FINAL SINGLE POINT ENERGY      -298.312345678901";
+    let root = "    DE(CIS) =      0.250000000 Eh (Root  1)\n";
+    let coupled = format!("{root}    E(SOC CIS)    =      0.125000000 Eh (SOC Root  1)\n");
+    for (lines, ground) in [(root, -298.25), (&coupled, -298.125)] {
+        let text = ORCA.replace(energy, &format!("{lines}FINAL SINGLE POINT ENERGY      -298.0"));
+        let step = first_step(&text);
+        assert_eq!((&*step.level.method, step.energy), ("TD-PBE0-D3BJ", Some(Hartree(-298.0))));
+        let single_point = text.replace("Opt Freq", "").replace("CYCLE", "").replace("VIBRA", "");
+        let step = first_step(&single_point);
+        assert_eq!((&*step.level.method, step.energy), ("PBE0-D3BJ", Some(Hartree(ground))));
+    }
+}
