@@ -5,10 +5,10 @@
 
 use std::collections::HashSet;
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant, SystemTime};
+use std::{env, fs};
 
 use catlens_learn::Monitor;
 use serde::{Deserialize, Serialize};
@@ -47,6 +47,8 @@ pub(crate) struct Array {
     tasks: usize,
     keys: Vec<Key>,
     worker: Worker,
+    /// Where it was sent, if not to the login node's own cluster.
+    clusters: Option<String>,
     #[serde(skip)]
     root: PathBuf,
 }
@@ -54,7 +56,7 @@ pub(crate) struct Array {
 /// Carries out the share of jobs that falls to this task of an array.
 pub fn work(folder: &Path, monitor: &Monitor) -> Result<(), Error> {
     let store = Store(folder.into());
-    let task = std::env::var("SLURM_ARRAY_TASK_ID").ok().and_then(|task| task.parse().ok());
+    let task = env::var("SLURM_ARRAY_TASK_ID").ok().and_then(|task| task.parse().ok());
     let (task, array) = task.zip(Array::left_in(&store)).ok_or_else(|| {
         Error::Slurm(format!("this is no task of an array in {}", folder.display()))
     })?;
@@ -87,6 +89,7 @@ impl Slurm {
             tasks: keys.len().min(self.tasks),
             keys,
             worker: worker.clone(),
+            clusters: named_clusters(&self.options).or_else(|| env::var("SBATCH_CLUSTERS").ok()),
             root: store.0.clone(),
         };
         let folder = Array::folder(store);
@@ -138,9 +141,8 @@ impl Array {
     pub fn follow(self, monitor: &Monitor) -> Result<(), Error> {
         let (started, mut answered, mut left) = (Instant::now(), Instant::now(), self.keys.len());
         loop {
-            let mut squeue = Command::new("squeue");
-            match call(squeue.args(["--noheader", "--me", "--all", "--name", &self.name])) {
-                Ok(listed) if listed.trim().is_empty() => break,
+            match call(self.command("squeue").args(["--noheader", "--me", "--all"])) {
+                Ok(listed) if !lists_jobs(&listed) => break,
                 Ok(_) => answered = Instant::now(),
                 Err(error) if answered.elapsed() > PATIENCE => return Err(error),
                 Err(_) => {}
@@ -173,13 +175,41 @@ impl Array {
     }
 
     fn cancel(self) -> Result<(), Error> {
-        call(Command::new("scancel").args(["--name", &self.name])).map(|_| self.forget())
+        call(&mut self.command("scancel")).map(|_| self.forget())
+    }
+
+    /// `squeue` or `scancel` for this array, without filters such as `SQUEUE_STATES` that hide it.
+    fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(["--name", &self.name]);
+        command.args(self.clusters.iter().map(|clusters| format!("--clusters={clusters}")));
+        let prefix = format!("{}_", program.to_uppercase());
+        for (name, _) in env::vars_os() {
+            if name.to_string_lossy().starts_with(&prefix) {
+                command.env_remove(name);
+            }
+        }
+        command
     }
 
     fn forget(&self) {
         // If it stays, the next runner finds that it has ended.
         fs::remove_file(Self::folder(&Store(self.root.clone())).join(ARRAY_FILE)).ok();
     }
+}
+
+/// The value of the last `--clusters`, `--cluster` or `-M` among options for `sbatch`.
+fn named_clusters(options: &[String]) -> Option<String> {
+    options.iter().enumerate().rev().find_map(|(at, option)| match option.split_once('=') {
+        Some(("--clusters" | "--cluster", value)) => Some(value.into()),
+        _ if ["--clusters", "--cluster", "-M"].contains(&&**option) => options.get(at + 1).cloned(),
+        _ => option.strip_prefix("-M").map(Into::into),
+    })
+}
+
+/// Whether `squeue` printed a job. It names each cluster that it is asked about, even an idle one.
+fn lists_jobs(listed: &str) -> bool {
+    listed.lines().any(|line| !line.trim().is_empty() && !line.starts_with("CLUSTER:"))
 }
 
 /// What one of Slurm's commands prints.
@@ -190,5 +220,26 @@ fn call(command: &mut Command) -> Result<String, Error> {
     match answer.status.success() {
         true => Ok(String::from_utf8_lossy(&answer.stdout).into()),
         false => Err(failed(&String::from_utf8_lossy(&answer.stderr))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cluster_is_found_in_each_spelling() {
+        let find =
+            |options: &str| named_clusters(&Vec::from_iter(options.split(' ').map(Into::into)));
+        for options in ["--clusters=b --time=5", "-Ma --cluster=b", "-M b", "-Mb", "--clusters b"] {
+            assert_eq!(find(options).as_deref(), Some("b"), "{options}");
+        }
+        assert_eq!(find("--cluster-constraint=b --mem=1G"), None);
+    }
+
+    #[test]
+    fn the_name_of_a_cluster_is_no_job() {
+        assert!(!lists_jobs("") && !lists_jobs("CLUSTER: a\n\nCLUSTER: b\n"));
+        assert!(lists_jobs("CLUSTER: a\n  7_[0-3] short catlens- ada PD 0:00 1 (Priority)\n"));
     }
 }
