@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use catlens::summary::{Scores, Summary};
+use catlens::summary::{ControlScore, Scores, Summary, figure};
 use catlens::{
     AtomReport, Cell, ColumnReport, DescribeSettings, Description, Explanation, FitResult,
     Inspection, Predictions, StepReport, StructureInspection,
@@ -21,11 +21,7 @@ pub fn fit(result: &FitResult, folder: &Path) -> String {
             .by
             .as_ref()
             .map_or(String::new(), |by| format!(", {by} = {}", fit.level));
-        let verdict = if summary.validation.is_empty() {
-            "not validated".into()
-        } else {
-            summary.verdict.to_string()
-        };
+        let verdict = summary.verdict_in_words();
         parts.push(format!(
             "{}{level}: {} rows, {}",
             summary.target,
@@ -34,7 +30,7 @@ pub fn fit(result: &FitResult, folder: &Path) -> String {
         ));
         parts.push(bullets(&summary.notes));
         parts.extend(summary.formula());
-        parts.extend(models(summary));
+        parts.extend(models(summary).into_iter().chain(controls(summary)));
         parts.push(format!("Verdict: {verdict}\n{}", bullets(&summary.answer)));
     }
     parts.push(report(folder));
@@ -85,7 +81,11 @@ fn unfinished(status: &catlens::Frame) -> String {
         |word: &'static str| status.rows.iter().filter(move |row| row[2].to_string() == word);
     let rows = Vec::from_iter(with("running").chain(with("waiting")).take(40));
     let texts = rows.iter().map(|row| row[..3].iter().map(Cell::to_string).collect());
-    if rows.is_empty() { String::new() } else { table(&["name", "step", "status"], texts) }
+    if rows.is_empty() {
+        String::new()
+    } else {
+        table(&Vec::from_iter(status.header[..3].iter().map(String::as_str)), texts)
+    }
 }
 
 pub fn inspection(inspection: &Inspection) -> String {
@@ -288,9 +288,11 @@ pub fn printable(text: &str) -> String {
 
 fn models(summary: &Summary) -> Option<String> {
     let errors = |scores: &Scores| {
-        let of_number = [scores.errors.rmse, scores.errors.mae, scores.errors.r2];
-        let figures = scores.classes.map_or(of_number, |it| [it.accuracy, it.auc, it.brier]);
-        figures.map(|value| format!("{value:.3}"))
+        let (errors, share) = (scores.errors, |value: f64| format!("{value:.3}"));
+        match scores.classes {
+            Some(classes) => [classes.accuracy, classes.auc, classes.brier].map(share),
+            None => [figure(errors.rmse), figure(errors.mae), share(errors.r2)],
+        }
     };
     let (is_validated, is_tested) = (!summary.validation.is_empty(), summary.test_rows > 0);
     let mut header = vec!["model"];
@@ -315,6 +317,14 @@ fn models(summary: &Summary) -> Option<String> {
         },
     );
     (is_validated || is_tested).then(|| table(&header, rows))
+}
+
+fn controls(summary: &Summary) -> Option<String> {
+    let row = |score: &ControlScore| {
+        vec![score.name.clone(), figure(score.errors.rmse), format!("{:.3}", score.errors.r2)]
+    };
+    let rows = summary.controls.iter().map(row);
+    (rows.len() > 0).then(|| table(&["control", "held-out RMSE", "R²"], rows))
 }
 
 fn report(folder: &Path) -> String {

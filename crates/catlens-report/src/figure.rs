@@ -225,6 +225,8 @@ pub enum Guide {
     },
     /// A line through points of rising x, drawn over those of a scatter plot. Others show none.
     Curve(Vec<[f64; 2]>),
+    /// No line, but values that the y axis must include, so that several figures can share it.
+    Span([f64; 2]),
     /// A line of constant y.
     Horizontal {
         /// The value of y.

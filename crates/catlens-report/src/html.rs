@@ -6,7 +6,11 @@ use crate::draw::canvas::COLUMN_WIDTH;
 use crate::draw::text::printable;
 use crate::molecule::json;
 use crate::page::{FIGURE_FORMATS, Formats, GALLERY_FORMATS};
+use crate::prose::prose;
 use crate::{Block, Figure, Page, Table, Tone, plots};
+
+/// A cell of more characters gets room to wrap in, and a word of more, such as a SMILES, may be broken.
+const LONG: usize = 24;
 
 pub fn render(page: &Page) -> String {
     let html = PageView { page }.to_string();
@@ -61,7 +65,16 @@ fn blocks_view(blocks: &[Block]) -> BlocksView<'_> {
 
 fn table_view(table: &Table) -> TableView<'_> {
     let columns = table.rows.iter().map(Vec::len).fold(table.header.len(), usize::max);
-    let class = |column| if is_numeric(table, column) { "number" } else { "text" };
+    let class = |column: usize| {
+        let mut cells = table.rows.iter().filter_map(|row| row.get(column));
+        let is_long = |text: &str| text.chars().count() > LONG;
+        match () {
+            () if is_numeric(table, column) => "number",
+            () if cells.clone().any(|cell| cell.split(' ').any(is_long)) => "text long unbroken",
+            () if cells.any(|cell| is_long(cell)) => "text long",
+            () => "text",
+        }
+    };
     TableView { table, classes: (0..columns).map(class).collect() }
 }
 

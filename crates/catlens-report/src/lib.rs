@@ -35,6 +35,7 @@ mod html;
 mod molecule;
 mod page;
 mod plots;
+mod prose;
 mod scene;
 
 pub use curve::{Curve, CurveStyle, Estimate, Panel};

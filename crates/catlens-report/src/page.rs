@@ -82,6 +82,8 @@ pub enum Block {
     },
     /// Links to files, each as its text and its path relative to the page, with `/` as separator.
     Links(Vec<(String, String)>),
+    /// The names of the files beside the page, as a closing line that is not printed.
+    Files(Vec<String>),
 }
 
 impl Block {

@@ -2,15 +2,14 @@
 
 use catlens_chem::Kelvin;
 use catlens_learn::Matrix;
-use catlens_learn::statistics::pick;
 
-use crate::dataset::descriptors;
-use crate::notes::{guesses, numbers_set_aside};
+use crate::dataset::{MOST_CLASSIFIERS, descriptors};
+use crate::notes::{guesses, names_in_words, numbers_set_aside};
 use crate::roles::{self, Role};
 use crate::sieve::Sieve;
 use crate::typed::{Typed, Value};
 use crate::vocabulary::Words;
-use crate::{Assembled, Cell, Column, Error, Request, Response, Schema, TargetKind};
+use crate::{Assembled, Cell, Column, Error, Failures, Request, Response, Schema, TargetKind};
 
 /// What a result cell may say of an experiment that is chosen but not finished.
 const AWAITED: [&str; 8] =
@@ -93,15 +92,20 @@ impl Assembled {
         };
         let mut notes = guesses(&schema, request, &asked, table).split_off(1);
         notes.extend(numbers_set_aside(table, &roles, &rows));
-        notes.extend(sparse.iter().map(|&at| {
-            format!("`{}` is mostly empty, so it is not a descriptor.", table.columns[at].name)
-        }));
+        notes.extend(
+            names_in_words(table, &sparse)
+                .map(|it| format!("Mostly empty, so not descriptors: {it}.")),
+        );
         let labels = with_role(&roles, Role::Label);
         if !rows.is_empty() {
             schema.descriptors = descriptors(table, &roles, &asked, &rows)?;
             let numbers = schema.read(table, &rows).features.descriptors;
             for at in self.undescribed(&labels, &rows, &numbers) {
-                let name = &table.columns[at].name;
+                let (name, levels) = (&table.columns[at].name, table.columns[at].levels(&rows));
+                // Beside descriptors, a label that hardly repeats is only a name.
+                if numbers.columns() > 0 && levels.count() > MOST_CLASSIFIERS.min(rows.len() / 2) {
+                    continue;
+                }
                 notes.push(format!(
                     "`{name}` has no descriptors, so its levels are equally unlike."
                 ));
@@ -135,7 +139,12 @@ impl Assembled {
     }
 
     /// The labels that fix no descriptor, and do not follow from a label that does.
-    fn undescribed(&self, labels: &[usize], rows: &[usize], numbers: &Matrix) -> Vec<usize> {
+    pub(crate) fn undescribed(
+        &self,
+        labels: &[usize],
+        rows: &[usize],
+        numbers: &Matrix,
+    ) -> Vec<usize> {
         let levels = labels.iter().map(|&at| (at, self.table.columns[at].levels(rows)));
         let (described, bare): (Vec<_>, Vec<_>) = levels.partition(|(_, levels)| {
             (0..numbers.columns()).any(|column| levels.determine(numbers.column(column)))
@@ -160,7 +169,7 @@ impl Assembled {
 impl Candidates {
     /// How one result is read, and its entry in each row. Adds to the notes.
     ///
-    /// A blank selectivity beside yields of nothing is a failure too.
+    /// A blank selectivity is a failure too beside yields of nothing, or where a fit would call it one.
     pub fn results(
         &mut self,
         assembled: &Assembled,
@@ -201,10 +210,20 @@ impl Candidates {
             })
         };
         let entries = self.rows.iter().zip(&self.temperatures).map(entry);
-        let entries = entries.collect::<Result<Vec<_>, Error>>()?;
+        let mut entries = entries.collect::<Result<Vec<_>, Error>>()?;
 
-        let measured = (0..entries.len()).filter(|&at| matches!(entries[at], Entry::Measured(_)));
-        let measured = pick(&self.rows, &Vec::from_iter(measured));
+        let rows_where = |is: fn(&Entry) -> bool| {
+            Vec::from_iter(self.rows.iter().zip(&entries).filter(|it| is(it.1)).map(|it| *it.0))
+        };
+        let measured = rows_where(|it| matches!(it, Entry::Measured(_)));
+        let missing = rows_where(|it| matches!(it, Entry::Blank | Entry::Failed));
+        let found = Failures::find(table, table.find(&column.name)?, &measured, &missing);
+        let found = found.filter(|it| yields.iter().any(|column| column.name == it.column));
+        for (row, entry) in self.rows.iter().zip(&mut entries) {
+            if found.as_ref().is_some_and(|found| found.rows.binary_search(row).is_ok()) {
+                *entry = Entry::Failed;
+            }
+        }
         if !measured.is_empty() {
             self.notes.push(crate::notes::target(&response, request));
             self.notes.extend(response.interpretations(column, &measured));

@@ -2,7 +2,7 @@
 
 use catlens_learn::statistics::pick;
 
-use crate::notes::{guesses, numbers_set_aside};
+use crate::notes::{guesses, names_in_words, numbers_set_aside};
 use crate::request::{Resolved, says_test};
 use crate::roles::{self, Role, hidden_labels};
 use crate::sieve::Sieve;
@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The most levels that one label may give 0/1 descriptors for.
-const MOST_CLASSIFIERS: usize = 500;
+pub(crate) const MOST_CLASSIFIERS: usize = 500;
 
 /// The usable rows of a table, and an account of everything else.
 #[derive(Debug, Clone, PartialEq)]
@@ -83,9 +83,12 @@ impl Assembled {
                 cell if cell.is_missing() => {
                     Ok(Some(format!("in neither set of `{}`", column.name)))
                 }
-                cell => says_test(cell)
-                    .map(|_| None)
-                    .ok_or_else(|| column.bad_cell(row.row, "`train` or `test`")),
+                cell => says_test(cell).map(|_| None).ok_or_else(|| {
+                    column.bad_cell(
+                        row.row,
+                        "`train` or `test`; to hold out each level in turn, see --group",
+                    )
+                }),
             })?;
         }
         if let Some(column) = asked.weight.map(|at| &table.columns[at]) {
@@ -144,6 +147,13 @@ impl Assembled {
             .collect();
         let mut notes = guesses(&schema, request, &asked, table);
         notes.extend(unseen.iter().map(|&at| format!("The structures do not show `{}`, so its levels are inputs too; --ignore leaves it out.", table.columns[at].name)));
+        if numbers.columns() > 0 && self.structure.is_none() {
+            let mut unread = self.undescribed(&labels, &rows, numbers);
+            unread.retain(|at| !asked.groups.contains(at));
+            notes.extend(names_in_words(table, &unread).map(|names| {
+                format!("No descriptor tells the levels of {names} apart; --join or --classifier makes them inputs.")
+            }));
+        }
         if asked.groups.is_empty() && self.structure.is_none() {
             for hidden in hidden_labels(
                 numbers,

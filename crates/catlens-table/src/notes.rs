@@ -56,23 +56,23 @@ pub(crate) fn target(response: &Response, request: &Request) -> String {
 
 /// Names the columns of numbers that could be mistaken for descriptors and are not.
 pub(crate) fn numbers_set_aside(table: &Table, roles: &[Role], rows: &[usize]) -> Vec<String> {
-    const NAMED: usize = 4;
     let reasons = [Reason::Response, Reason::CopyOfTarget, Reason::Bookkeeping, Reason::OwnNumbers];
     let sentence = |role: Role| {
-        let columns = table
-            .columns
-            .iter()
-            .zip(roles)
-            .filter(|&(column, has)| *has == role && column.is_numeric(rows));
-        let names: Vec<&str> = columns.map(|(column, _)| column.name.as_str()).collect();
-        let more = names
-            .get(NAMED..)
-            .filter(|more| !more.is_empty())
-            .map_or(String::new(), |more| format!(" and {} more", more.len()));
-        let named = names[..names.len().min(NAMED)].join("`, `");
-        (!names.is_empty()).then(|| {
-            format!("Not used as descriptors unless --use names them: `{named}`{more} ({role}).")
-        })
+        let is_one = |&at: &usize| roles[at] == role && table.columns[at].is_numeric(rows);
+        let names = names_in_words(table, &Vec::from_iter((0..roles.len()).filter(is_one)))?;
+        Some(format!("Not used as descriptors unless --use names them: {names} ({role})."))
     };
     reasons.into_iter().map(Role::SetAside).filter_map(sentence).collect()
+}
+
+/// The first few of some columns, and how many more there are. `None` if there are none.
+pub(crate) fn names_in_words(table: &Table, columns: &[usize]) -> Option<String> {
+    const NAMED: usize = 4;
+    let named = columns.iter().take(NAMED).map(|&at| format!("`{}`", table.columns[at].name));
+    let named = Vec::from_iter(named).join(", ");
+    match columns.len() {
+        0 => None,
+        1..=NAMED => Some(named),
+        count => Some(format!("{named} and {} more", count - NAMED)),
+    }
 }

@@ -62,16 +62,20 @@ pub fn xs(guides: &[Guide]) -> impl Iterator<Item = f64> {
 
 /// The values that the y axis must include.
 pub fn ys(guides: &[Guide]) -> impl Iterator<Item = f64> {
-    guides.iter().filter_map(|guide| match guide {
-        Guide::Horizontal { at, .. } => Some(*at),
-        _ => None,
-    })
+    guides
+        .iter()
+        .flat_map(|guide| match guide {
+            Guide::Horizontal { at, .. } => std::slice::from_ref(at),
+            Guide::Span(ends) => ends,
+            _ => &[],
+        })
+        .copied()
 }
 
 /// Where a straight guide enters and leaves the frame, if it does.
 fn ends(frame: &Frame, guide: &Guide) -> Option<(Xy, Xy)> {
     match *guide {
-        Guide::Curve(_) => None,
+        Guide::Curve(_) | Guide::Span(_) => None,
         Guide::Identity => clip(frame, 0.0, 1.0),
         Guide::Line { intercept, slope } => clip(frame, intercept, slope),
         Guide::Horizontal { at, .. } => clip(frame, at, 0.0),

@@ -95,7 +95,7 @@ impl fmt::Display for Role {
             Self::SetAside(Reason::Bookkeeping) => "bookkeeping",
             Self::SetAside(Reason::Remarks) => "free or sparse text",
             Self::SetAside(Reason::OwnNumbers) => {
-                "a number of the results table, where joins or structures bring the descriptors"
+                "in the results table and not a joined one, so it may be a result"
             }
             Self::SetAside(Reason::SameGroupsAs(label)) => {
                 return write!(formatter, "groups the rows as `{label}` does");
@@ -171,6 +171,13 @@ pub(crate) fn assign(
 }
 
 impl Assembled {
+    /// The labels of the results table itself, unless whole structures stand for the components.
+    pub fn repeated_labels(&self, roles: &[Role]) -> Vec<&str> {
+        let own = self.table.columns[..self.own].iter().zip(roles);
+        let labels = own.filter(|(_, role)| **role == Role::Label && self.structure.is_none());
+        labels.map(|(column, _)| column.name.as_str()).collect()
+    }
+
     /// Whether structures were joined, or a table other than a computed one that has a descriptor
     /// among these roles.
     pub fn joins_bring_descriptors(&self, roles: &[Role]) -> bool {

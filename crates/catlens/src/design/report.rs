@@ -68,10 +68,7 @@ pub(super) fn answer(batch: &Batch) -> Vec<String> {
         ),
         (campaign.those(Standing::Pending).len(), "Chosen already, and designed around"),
         (campaign.those(Standing::Excluded).len(), "Excluded"),
-        (
-            campaign.candidates.set_aside.len(),
-            "Not considered, results included, until their descriptors are added",
-        ),
+        (campaign.candidates.set_aside.len(), "Left out for lack of descriptors, even if run"),
     ];
     let tallies = tallies.into_iter().filter(|(rows, _)| *rows > 0);
     sentences.extend(tallies.map(|(rows, what)| format!("{what}: {}.", count(rows, "row"))));
@@ -92,14 +89,14 @@ pub(super) fn page(batch: &Batch, answer: &[String], seed: u32) -> Page {
     let others = pick(&open, &spaced(open.len(), MAPPED));
     let others = Vec::from_iter(others.into_iter().filter(|at| !batch.picks.contains(at)));
     let groups = [
-        ("Untried", others),
-        ("Next", batch.picks.clone()),
         ("Run", run),
+        ("Next", batch.picks.clone()),
+        ("Untried", others),
         ("Pending", campaign.those(Standing::Pending)),
     ];
     // Picks and results come first, so that the page has room for their molecules.
     let drawn =
-        Drawn::new(campaign, [1, 2, 3, 0].iter().flat_map(|&it| groups[it].1.clone()).collect());
+        Drawn::new(campaign, [1, 0, 3, 2].iter().flat_map(|&it| groups[it].1.clone()).collect());
 
     let badge = if batch.cover.is_some() { "Covering the space" } else { "Optimising" };
     let mut blocks = vec![
@@ -119,7 +116,7 @@ pub(super) fn page(batch: &Batch, answer: &[String], seed: u32) -> Page {
     }
     blocks.push(Block::Heading("Method".into()));
     blocks.push(Block::Paragraph(method(batch, seed)));
-    blocks.push(Block::Links(["next.csv", "summary.json"].map(|it| (it.into(), it.into())).into()));
+    blocks.push(Block::Files(vec!["next.csv".into(), "summary.json".into()]));
 
     let rows = pick(&campaign.candidates.rows, &drawn.candidates);
     let (candidates, descriptors) =
@@ -200,7 +197,7 @@ impl Drawn {
             Vec::from_iter(groups.iter().map(|(_, rows)| Vec::from_iter(rows.iter().map(placed))));
         // A crowd of untried rows would hide the few that matter.
         let mut occupied = HashSet::new();
-        placed[0]
+        placed[2]
             .retain(|(_, place)| occupied.insert(place.map(|it| (it / MAP_CELL).round() as i64)));
         let series = groups.iter().zip(placed).map(|((name, _), points)| self.series(name, points));
         Figure {

@@ -163,7 +163,9 @@ pub(crate) fn set_aside_in_words(table: &Table, set_aside: &[(usize, String)]) -
         match (rows.len(), table.origin.lines[*row]) {
             (1, line) => format!("Row {line} of {source} is set aside: {reason}."),
             (count, line) => {
-                format!("{count} rows of {source}, from row {line} on, are set aside: {reason}.")
+                format!(
+                    "{count} rows of {source} are set aside, the first being row {line}: {reason}."
+                )
             }
         }
     };

@@ -100,7 +100,7 @@ impl Couplings {
                 let advice = match usable + too_short.len() {
                     1 => "for a single run there is --test pcmci",
                     all if all < needed => "add runs",
-                    _ => "add longer runs, or save frames more often",
+                    _ => "add runs that last longer before their events, or save frames more often",
                 };
                 Outcome::Untested(format!(
                     "too few runs to test for coupling: the test needs {needed} with at least {frames} frames each, and has {usable}; {advice}"

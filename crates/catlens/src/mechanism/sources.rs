@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use crate::describe::natural_order;
-use crate::folder::Checksums;
+use crate::folder::{Checksums, JOBS};
 use crate::inputs::is_table_file;
 use crate::report::words::{count, list};
 use crate::{Error, Failure, MechanismSettings};
@@ -54,9 +54,12 @@ pub(super) fn find(settings: &MechanismSettings) -> Result<(Vec<Source>, bool), 
             found = within(given.as_ref(), is_table_file, DEEPEST)?;
         }
         if found.is_empty() {
-            return Err(Error::Usage(format!(
-                "{given} holds no trajectories and no tables; name the files themselves"
-            )));
+            let advice = match Path::new(given).join(JOBS).exists() {
+                true => "if `catlens sample` was interrupted, run it again to finish",
+                false => "name the files themselves",
+            };
+            let what = "holds no trajectories and no tables";
+            return Err(Error::Usage(format!("{given} {what}; {advice}")));
         }
         files.extend(found.iter().map(|path| path.display().to_string()));
     }

@@ -21,6 +21,9 @@ use crate::frame::cells;
 use crate::inputs::Inputs;
 use crate::{Error, Failure, Frame, PredictSettings};
 
+/// What is said if every structure is outside the domain.
+const UNLIKE: &str = "If the training structures were optimised, optimise these in the same way; see `catlens compute`.";
+
 /// Everything needed to predict: the recipe, the model, its calibration and its domain.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Predictor {
@@ -132,7 +135,7 @@ impl Predictor {
             self.parts[0].1.rename(table, &renames)?;
         }
         let names = self.naming_columns(&main, settings.id.as_deref())?;
-        let notes = main.notes.clone();
+        let mut notes = main.notes.clone();
         let mut frame = Frame::default();
         for &column in &names {
             frame.push(&main.columns[column].name, main.columns[column].cells.iter().cloned());
@@ -175,13 +178,14 @@ impl Predictor {
         }
         let outcomes: Vec<Outcome> = outcomes.into_iter().map(|(.., outcome)| outcome).collect();
         Outcome::tabulate(&outcomes, &mut frame);
+        let outside_domain = outcomes.iter().filter(|it| it.in_domain == Some(false)).count();
+        if outside_domain == outcomes.len().max(2) && self.parts[0].1.structure_key().is_some() {
+            notes.push(UNLIKE.into());
+        }
         Ok(Predictions {
             frame,
             failed: outcomes.iter().filter(|outcome| outcome.prediction.is_nan()).count(),
-            outside_domain: outcomes
-                .iter()
-                .filter(|outcome| outcome.in_domain == Some(false))
-                .count(),
+            outside_domain,
             undescribed: Vec::new(),
             notes: [&notes[..], &caveats].concat(),
             caveats,

@@ -15,6 +15,8 @@ use crate::summary::{
 
 /// A term chosen in at least this share of the folds is stable.
 pub(super) const STABLE: f64 = 0.7;
+/// An equation whose nested Q² is below this is of little use.
+const POOR: f64 = 0.3;
 /// A descriptor that correlates with the target more strongly than this may be made from it.
 const SUSPICIOUS: f64 = 0.98;
 
@@ -22,26 +24,17 @@ pub(crate) fn answer(summary: &Summary) -> Vec<String> {
     let equation = summary.equation.as_ref();
     let rest = [
         choice(summary),
-        labels(summary).or_else(|| names(summary)), test(summary),
-test_sets(summary),
-repeats(summary),
+        labels(summary).or_else(|| names(summary)),
+        test(summary),
+        test_sets(summary),
+        repeats(summary),
         sentences::findings(summary),
         equation.map(terms),
         equation.and_then(optimism),
-        dominant(&summary.worst_rows, summary.rows).filter(|_| summary.classes.is_none()).map(|rows| format!("Of the predictor's squared error, {rows}.")),
-        summary.replicates.as_ref().map(|replicates| {
-            let scatter = amount(replicates.sd, summary.unit);
-            format!("Rows with the same descriptors and labels ({}) scatter by {scatter}; no model can do better than that.", replicates.rows)
-        }),
-        summary.tried_and_failed.as_ref().map(|failed| {
-            format!(
-                "The target is missing just where {} is lowest ({}, at most {}). The models know nothing of such failures, \
-                 and predictions mark those rows as tried and failed.",
-                failed.column,
-                count(failed.rows, "row"),
-                failed.highest,
-            )
-        }),
+        equation.and_then(|equation| bystander(equation, summary)),
+        worst_rows(summary),
+        replicates(summary),
+        failures(summary),
         Some(next_step(summary)),
     ];
     [skill(summary)]
@@ -316,6 +309,42 @@ fn optimism(equation: &EquationSummary) -> Option<String> {
     ))
 }
 
+/// Keeps a good verdict from being taken for that of a poor equation.
+fn bystander(equation: &EquationSummary, summary: &Summary) -> Option<String> {
+    let nested = equation.nested_q2.filter(|&nested| nested < POOR)?;
+    (summary.verdict > Verdict::None && summary.scored_as() != "linear").then(|| {
+        format!(
+            "The verdict is not the equation's, which by itself predicts little (nested Q² {}).",
+            fixed(nested)
+        )
+    })
+}
+
+fn worst_rows(summary: &Summary) -> Option<String> {
+    let rows = dominant(&summary.worst_rows, summary.rows).filter(|_| summary.classes.is_none())?;
+    Some(format!("Of the predictor's squared error, {rows}."))
+}
+
+fn replicates(summary: &Summary) -> Option<String> {
+    let replicates = summary.replicates.as_ref()?;
+    Some(format!(
+        "Rows with the same descriptors and labels ({}) scatter by {}; no model can do better than that.",
+        replicates.rows,
+        amount(replicates.sd, summary.unit)
+    ))
+}
+
+fn failures(summary: &Summary) -> Option<String> {
+    let failed = summary.tried_and_failed.as_ref()?;
+    Some(format!(
+        "There is no result for {} where {} is at most {}. The models know nothing of such failures, \
+         and predictions mark them as tried and failed.",
+        count(failed.rows, "reaction"),
+        failed.column,
+        failed.highest,
+    ))
+}
+
 /// Up to three rows, and a tenth of all, that cause two fifths of the squared error.
 fn dominant(worst: &[ErrorShare], rows: usize) -> Option<String> {
     let share = |taken: usize| worst[..taken].iter().map(|row| row.share).sum::<f64>();
@@ -332,9 +361,9 @@ fn next_step(summary: &Summary) -> String {
     let advice = match summary.verdict {
         _ if summary.fails_test() => "find out how the test differs from the training rows, for on it the predictor does no better than their mean".into(),
         _ if summary.validation.is_empty() => "run it again with validation before relying on it".into(),
-        Verdict::Predictive => "rank your candidates with catlens predict, and prefer those inside the domain".into(),
-        Verdict::Weak if summary.classes.is_some() => "use catlens predict to sort candidates by their probability, and expect some wrong calls".into(),
-        Verdict::Weak => "use catlens predict to sort candidates roughly, and judge them by their intervals".into(),
+        Verdict::Predictive => "rank your candidates with catlens screen, and prefer those inside the domain".into(),
+        Verdict::Weak if summary.classes.is_some() => "use catlens screen to sort candidates by their probability, and expect some wrong calls".into(),
+        Verdict::Weak => "use catlens screen to sort candidates roughly, and judge them by their intervals".into(),
         Verdict::None => match summary.validation.iter().find(holds) {
             Some(scheme) => format!("use it only for {}; to go beyond that, measure more varied components", subject(scheme, summary)),
             None => "do not plan experiments on it; add more varied results, or descriptors closer to the mechanism".into(),

@@ -67,8 +67,11 @@ pub(crate) fn notes(plan: &Plan, tally: &Tally, settings: &BuildSettings) -> Vec
         for mode in axis.entries.iter().filter_map(|entry| entry.part.binding.as_deref()) {
             *modes.entry(mode).or_default() += 1;
         }
-        let modes =
-            Vec::from_iter(modes.into_iter().map(|(mode, ligands)| format!("{mode} ({ligands})")));
+        let modes = Vec::from_iter(
+            modes
+                .into_iter()
+                .map(|(mode, ligands)| format!("{mode} ({})", count(ligands, "ligand"))),
+        );
         if !modes.is_empty() {
             notes.push(format!(
                 "The ligands at {} bind through {}; marks such as [N:1] in a SMILES choose the donors.",
@@ -158,7 +161,9 @@ pub(crate) fn page(
             "{which}Check that each part sits where you meant it to.{crowded}"
         )),
         Block::Viewer((0..scenes.len()).collect()),
-        Block::Gallery((0..drawn).map(|at| figure(at * tally.shown.len() / drawn)).collect()),
+        Block::Gallery(
+            (0..drawn).map(|at| figure(sampled(at, drawn, tally.shown.len()))).collect(),
+        ),
     ]);
 
     let parts = plan.entries().take(3 * LISTED).map(|(site, entry)| {
@@ -174,7 +179,7 @@ pub(crate) fn page(
         },
         Block::Heading("Method".into()),
         Block::Paragraph(method(plan, settings)),
-        Block::Links(files.iter().map(|file| (file.clone(), file.clone())).collect()),
+        Block::Files(files.into()),
     ]);
     Page {
         title: format!("A library of {}", count(tally.built, "structure")),
@@ -195,6 +200,13 @@ pub(crate) fn page(
         scenes_of_key: (0..scenes.len()).map(|scene| vec![scene]).collect(),
         scenes,
     }
+}
+
+/// One of `total` from the stretch `at` of so many `stretches`. Its place in the stretch moves on by
+/// the golden ratio, since an even stride could meet the same member of a list each time.
+fn sampled(at: usize, stretches: usize, total: usize) -> usize {
+    let [start, end] = [at, at + 1].map(|at| at * total / stretches);
+    start + ((at as f64 * 0.618).fract() * (end - start) as f64) as usize
 }
 
 /// A structure with the name of each site on the first atom of its part.

@@ -151,9 +151,7 @@ pub(crate) fn page(tally: &Tally, plan: &Plan, answer: &[String]) -> Page {
     blocks.extend([
         Block::Heading("Method".into()),
         Block::Paragraph(method(tally, plan)),
-        Block::Links(
-            files.chain(["summary.json"]).map(|file| (file.into(), file.into())).collect(),
-        ),
+        Block::Files(files.chain(["summary.json"]).map(Into::into).collect()),
     ]);
     let solvent =
         plan.settings.solvent.map_or("the gas phase".into(), |solvent| solvent.to_string());

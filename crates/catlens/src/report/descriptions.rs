@@ -127,7 +127,7 @@ pub(crate) fn page(description: &Description, recipe: &Recipe, files: &[String])
                 definitions,
             )],
         },
-        Block::Links(files.iter().map(|file| (file.clone(), file.clone())).collect()),
+        Block::Files(files.into()),
     ]);
     let scenes_of_key = (0..scenes.len()).map(|scene| vec![scene]).collect();
     Page {
@@ -168,7 +168,9 @@ fn method(description: &Description, recipe: &Recipe) -> String {
 
 /// Some columns of a table's first rows.
 fn excerpt(frame: &Frame, columns: &[usize], caption: &str) -> Block {
-    let show = |cell: &Cell| cell.number().map_or_else(|| cell.to_string(), figure);
+    let show = |cell: &Cell| {
+        cell.number().filter(|it| it.fract() != 0.0).map_or_else(|| cell.to_string(), figure)
+    };
     let header: Vec<&str> = columns.iter().map(|&at| frame.header[at].as_str()).collect();
     let rows = frame
         .rows

@@ -205,9 +205,12 @@ fn rivals(fit: &Fit, equation: &EquationSummary, study: &EquationStudy) -> Block
     });
     Block::Details {
         summary: format!(
-            "Other equations: {} of the {} best come within 0.05 of this Q²",
-            equation.rivals,
-            candidates.len()
+            "Other equations, of which {} within 0.05 of this Q²",
+            match equation.rivals.saturating_sub(1) {
+                0 => "none comes".into(),
+                1 => "one comes".into(),
+                rivals => format!("{rivals} come"),
+            }
         ),
         blocks: vec![table("equations.csv lists them all.", &["Terms", "R²", "Q²"], rows)],
     }

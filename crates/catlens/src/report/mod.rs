@@ -42,21 +42,16 @@ const MOST_SCENES: usize = 2_000;
 /// The report of one fit, linked to its `tables`.
 pub(crate) fn page(fit: &Fit, tables: &[(&str, Frame)]) -> Page {
     let Fit { summary, analysis, .. } = fit;
-    let (badge, tone) = match summary.verdict {
-        _ if summary.validation.is_empty() => ("Not validated", Tone::Neutral),
-        Verdict::Predictive if summary.fails_test() => {
-            ("Verdict: predictive, but it fails the test", Tone::Caution)
-        }
-        Verdict::Predictive => ("Verdict: predictive", Tone::Good),
-        Verdict::Weak => ("Verdict: weak", Tone::Caution),
-        Verdict::None if summary.verdicts.values().any(|&verdict| verdict > Verdict::None) => {
-            ("Verdict: none beyond known components", Tone::Bad)
-        }
-        Verdict::None => ("Verdict: none", Tone::Bad),
+    let tone = match summary.verdict {
+        _ if summary.validation.is_empty() => Tone::Neutral,
+        Verdict::Predictive if !summary.fails_test() => Tone::Good,
+        Verdict::Predictive | Verdict::Weak => Tone::Caution,
+        Verdict::None => Tone::Bad,
     };
+    let badge = format!("Verdict: {}", summary.verdict_in_words());
     let files = tables.iter().map(|(name, _)| format!("{name}.csv")).chain(["summary.json".into()]);
     let blocks = [
-        vec![Block::Answer { badge: badge.into(), tone, sentences: summary.answer.clone() }],
+        vec![Block::Answer { badge, tone, sentences: summary.answer.clone() }],
         match &summary.classes {
             Some(both) => classes::sections(fit, both),
             None => {
@@ -68,7 +63,7 @@ pub(crate) fn page(fit: &Fit, tables: &[(&str, Frame)]) -> Page {
         descriptors::section(fit),
         reading(fit),
         vec![Block::Heading("Method".into()), Block::Paragraph(method::paragraph(fit))],
-        vec![Block::Links(files.map(|file| (file.clone(), file)).collect())],
+        vec![Block::Files(files.collect())],
     ];
     let level =
         if fit.level == crate::Cell::Empty { String::new() } else { format!(", {}", fit.level) };
@@ -151,7 +146,7 @@ pub(crate) fn overview(result: &FitResult, by: &str, folders: &[String]) -> Page
     let links = result.fits.iter().zip(folders).map(|(fit, folder)| {
         (format!("Report for {}", fit.level), format!("{folder}/report.html"))
     });
-    let caption = "Each level was fitted and validated by itself.";
+    let caption = "Each level was fitted and validated by itself. The verdict is that of its predictor, not of its equation.";
     let mut blocks = vec![
         classes::overview(result, by, caption)
             .unwrap_or_else(|| table(caption, &header, result.fits.iter().map(row))),

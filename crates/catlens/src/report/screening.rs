@@ -73,6 +73,13 @@ pub(crate) fn answer(screening: &Screening, first: Option<(String, &Outcome)>) -
         Some((name, outcome)) => Some(format!("The best untried combination inside the domain is {name}, predicted at {}.", predicted(outcome))),
         None => (settings.shortlist != Some(0)).then(|| "None of the best is both untried and inside the domain; --untried --in-domain looks further down.".into()),
     });
+    let tied = best.iter().take_while(|(_, it)| it.prediction == outcome.prediction).count();
+    if tied > 1 && !settings.cautious {
+        let which = if tied == best.len() { "All" } else { "The first" };
+        sentences.push(format!(
+            "{which} {tied} listed have the same prediction, so their order means nothing."
+        ));
+    }
     if summary.outside_domain + summary.failed > 0 {
         sentences.push(format!(
             "Marked among the {} listed: {} outside the domain, {} tried and failed.",
@@ -132,7 +139,7 @@ pub(crate) fn page(screening: &Screening, files: &[String]) -> Page {
     blocks.extend([
         Block::Heading("Method".into()),
         Block::Paragraph(method(screening)),
-        Block::Links(files.iter().map(|file| (file.clone(), file.clone())).collect()),
+        Block::Files(files.into()),
     ]);
     Page {
         title: format!("Screen for {}", summary.target),

@@ -2,7 +2,7 @@
 
 use catlens_learn::validation::FEWEST_UNITS;
 use catlens_report::{Block, Figure, Table};
-use catlens_table::TargetKind;
+use catlens_table::{Modelled, TargetKind};
 
 use super::words::{
     amount, capitalised, count, figure, fixed, model, noun, p_value, percent, quantity, title,
@@ -47,8 +47,13 @@ pub(super) fn section(fit: &Fit) -> Vec<Block> {
             percent(row.share),
         ]
     });
+    let scale = match fit.analysis.predictor.schema.response.modelled {
+        Modelled::AsMeasured => "",
+        Modelled::BarrierGap => ", in ΔΔG‡",
+        Modelled::LogRatio => ", in the logarithm",
+    };
     blocks.push(table(
-        "The rows that the predictor misses most.",
+        &format!("The rows that the predictor misses most{scale}."),
         &["Name", "Row", "Measured", "Predicted", "Share of squared error"],
         worst,
     ));
@@ -246,7 +251,7 @@ pub(super) fn verdicts(summary: &Summary) -> Block {
     ];
     header.retain(|&name| has_labels || name != "Of labels alone");
     header.retain(|&name| is_number || name != "Coverage");
-    let caption = "The predictor for each kind of new row. Predictive needs p ≤ 0.05 and skill ≥ 0.5; weak needs p ≤ 0.05 and skill > 0.";
+    let caption = "The predictor for each kind of new row. Skill is 1 − MSE/MSE of the mean on the model's scale, with rows or with units weighted alike, whichever gives less. Predictive needs p ≤ 0.05 and skill ≥ 0.5; weak needs p ≤ 0.05 and skill > 0.";
     table(caption, &header, summary.validation.iter().map(row))
 }
 

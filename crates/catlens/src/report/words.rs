@@ -2,13 +2,14 @@
 
 use catlens_table::TargetKind;
 
+use crate::Verdict;
 use crate::summary::{EquationSummary, Summary};
 
 /// What stands in for a figure that is undefined.
 const UNDEFINED: &str = "–";
 
-/// Three significant digits.
-pub(crate) fn figure(value: f64) -> String {
+/// A number as the reports give it: to three significant digits.
+pub fn figure(value: f64) -> String {
     match value.abs() {
         size if !size.is_finite() => UNDEFINED.into(),
         0.0 => "0".into(),
@@ -172,6 +173,18 @@ impl Summary {
                 format!("whole structures with {}", list(few, "and"))
             }
             (true, many) => format!("whole structures with {}", count(many.len(), "descriptor")),
+        }
+    }
+
+    /// The verdict, with what qualifies it.
+    pub fn verdict_in_words(&self) -> String {
+        match self.verdict {
+            _ if self.validation.is_empty() => "not validated".into(),
+            Verdict::Predictive if self.fails_test() => "predictive, but it fails the test".into(),
+            Verdict::None if self.verdicts.values().any(|&verdict| verdict > Verdict::None) => {
+                "none beyond known components".into()
+            }
+            verdict => verdict.to_string(),
         }
     }
 

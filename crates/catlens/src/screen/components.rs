@@ -1,5 +1,6 @@
 //! The components of a screen: those that `--vary` names, the rest at their training levels, and `--where`.
 
+use catlens_chem::Kelvin;
 use catlens_learn::Context;
 use catlens_table::{Cell, Table, Temperature};
 
@@ -114,7 +115,7 @@ impl Component {
             kelvin.push(usual.ok_or_else(|| {
                 Error::Usage("say at which temperature to screen, as in --temperature 25C".into())
             })?);
-            notes.extend((levels.count() > 1).then(|| format!("Predictions are for {:.2} K, the commonest temperature in training; see --temperature.", kelvin[0])));
+            notes.extend((levels.count() > 1).then(|| format!("Predictions are for {:.2} K ({:.0} °C), the commonest temperature in training; see --temperature.", kelvin[0], Kelvin(kelvin[0]).celsius())));
         }
         Self::listed(
             &[TEMPERATURE],

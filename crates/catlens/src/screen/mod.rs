@@ -41,7 +41,7 @@ use tables::{name, tabulate, usable};
 /// How many are listed, and how many suggested, unless told.
 const TOP: u32 = 100;
 const SHORTLIST: u16 = 8;
-/// The shortlist is drawn from so many times its length of the best combinations that qualify.
+/// The shortlist is drawn from at most so many times its length of the best combinations that qualify.
 const SHORTLIST_CHOICE: usize = 5;
 /// How many of the best are looked through for those.
 const SHORTLIST_DEPTH: usize = 500;
@@ -209,7 +209,9 @@ fn diverse(
     context: &Context,
 ) -> Result<Vec<usize>, Error> {
     let qualified = (0..list.len()).filter(|&at| list[at].is_untried() && list[at].is_in_domain());
-    let pool: Vec<usize> = qualified.take(SHORTLIST_CHOICE * length).collect();
+    let mut pool: Vec<usize> = qualified.collect();
+    // Among few candidates, the most unlike of many would be poor ones.
+    pool.truncate((pool.len() / 4).clamp(length, SHORTLIST_CHOICE * length));
     if pool.len() <= length {
         return Ok(pool);
     }

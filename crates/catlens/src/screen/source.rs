@@ -92,7 +92,7 @@ impl Source {
         self.model.model.reads_labels()
     }
 
-    /// A column's name as the fit spells it.
+    /// A column's name as the fit spells it. `id` also stands for the column that names whole structures.
     pub fn spelling(&self, column: &str) -> String {
         let keys = self
             .model
@@ -112,7 +112,9 @@ impl Source {
         known.sort_unstable();
         known.dedup();
         catlens_table::names::position_among(known.iter().copied(), column)
-            .map_or(column, |at| known[at])
+            .map(|at| known[at])
+            .or(self.model.structure_key().filter(|_| column == "id"))
+            .unwrap_or(column)
             .into()
     }
 

@@ -90,7 +90,7 @@ impl Component {
         position.map(|at| known[at]).ok_or_else(|| {
             Error::Usage(match names[..] {
                 [] => "this model was not fitted with --structures; run `catlens describe` first, and predict its table".into(),
-                _ => format!("write --structures COLUMN=PATH, where COLUMN is {}", names.join(" or ")),
+                _ => format!("give the structures as COLUMN=PATH, where COLUMN is {}", names.join(" or ")),
             })
         })
     }

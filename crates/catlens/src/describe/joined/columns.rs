@@ -22,13 +22,13 @@ pub(crate) fn smiles_columns(table: &Table) -> Vec<&Column> {
     table.columns.iter().filter(|column| column.holds_structures()).filter(holds_smiles).collect()
 }
 
-/// The columns of SMILES that vary, are not ignored, and on which no descriptor depends. Joined
-/// descriptors are taken to be all that the user wants.
+/// The columns of SMILES that vary, are not ignored, and on which no descriptor depends. Where joins
+/// bring descriptors, only the components that the results table repeats count.
 pub(super) fn undescribed(
     assembled: &Assembled,
     settings: &DataSettings,
 ) -> Result<Vec<String>, Error> {
-    let (table, columns) = (&assembled.table, smiles_columns(&assembled.table));
+    let (table, mut columns) = (&assembled.table, smiles_columns(&assembled.table));
     if columns.is_empty() || !settings.used.is_empty() {
         // What --use names and the table lacks may be a descriptor of the SMILES.
         let is_lacking = table.select(&settings.used).is_err();
@@ -41,7 +41,8 @@ pub(super) fn undescribed(
     let rows: Vec<usize> = (0..table.rows()).collect();
     let roles = assembled.roles(&rows, &settings.request(SplitColumn::Guess))?;
     if assembled.joins_bring_descriptors(&roles) {
-        return Ok(Vec::new());
+        let own = assembled.repeated_labels(&roles);
+        columns.retain(|column| own.contains(&column.name.as_str()));
     }
     let ignored = table.select(&settings.ignore)?;
     let temperature = Temperature::find(

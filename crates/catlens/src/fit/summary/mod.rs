@@ -16,6 +16,7 @@ use serde::Serialize;
 pub use super::classes::{ClassSummary, CutSummary, RuleSummary};
 pub use super::controls::{ControlScore, RangeScore};
 use crate::Verdict;
+pub use crate::report::words::figure;
 
 /// The name under which random folds appear among the verdicts.
 pub const NEW_COMBINATIONS: &str = "new_combinations";

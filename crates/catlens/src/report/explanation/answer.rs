@@ -10,6 +10,8 @@ use crate::report::words::{amount, count, figure, fixed, list, model, percent};
 
 /// How many components, descriptors or groups a sentence names.
 const NAMED: usize = 3;
+/// A descriptor with less than this of the leading one's share is not named.
+const SLIGHT: f64 = 0.1;
 /// From this rank correlation on, a contribution is said to rise or fall with its descriptor.
 const STEADY: f64 = 0.7;
 
@@ -44,6 +46,7 @@ fn descriptors(summary: &Summary) -> Option<String> {
     // Labels have no direction, and are the components that were just named.
     let leading = summary.importance.iter().take(NAMED).filter(|(_, it)| it.direction.is_some());
     let leading: Vec<String> = leading
+        .filter(|(_, it)| it.share >= SLIGHT * summary.importance[0].share)
         .map(|(name, it)| format!("{name} ({}; {})", percent(it.share), trend(it)))
         .collect();
     (!leading.is_empty()).then(|| format!("The model leans most on {}.", list(&leading, "and")))

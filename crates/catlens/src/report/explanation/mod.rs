@@ -3,7 +3,7 @@
 mod answer;
 mod fragments;
 
-use catlens_learn::statistics::mean;
+use catlens_learn::statistics::{mean, range};
 use catlens_report::{Block, Figure, Guide, Page, Plot, Point, Series};
 
 pub(crate) use answer::answer;
@@ -22,7 +22,7 @@ pub(crate) fn page(part: &Explained) -> Page {
     let summary = &part.summary;
     let (badge, tone) = super::badge(summary.verdict);
     let files = part.tables.iter().map(|(name, _)| format!("{name}.csv"));
-    let files = files.chain(["summary.json".into()]).map(|file| (file.clone(), file));
+    let files = files.chain(["summary.json".into()]);
     let notes = (!summary.notes.is_empty()).then(|| Block::List(summary.notes.clone()));
     let (evidence, scenes) = match &part.evidence {
         Evidence::Descriptors(findings) => {
@@ -35,7 +35,7 @@ pub(crate) fn page(part: &Explained) -> Page {
         vec![Block::Answer { badge, tone, sentences: summary.answer.clone() }],
         evidence,
         vec![Block::Heading("Method".into()), Block::Paragraph(answer::method(summary))],
-        notes.into_iter().chain([Block::Links(files.collect())]).collect(),
+        notes.into_iter().chain([Block::Files(files.collect())]).collect(),
     ];
     let level = if part.level == Cell::Empty { String::new() } else { format!(", {}", part.level) };
     Page {
@@ -194,7 +194,8 @@ fn held_out(summary: &Summary) -> Vec<Block> {
         )]),
         losses(
             &format!(
-                "The first of {}; permutation.csv names their members. About 1 useless group in 40 is above zero by chance.",
+                "{} of {}; permutation.csv names their members. About 1 useless group in 40 is above zero by chance.",
+                summary.permutation.len().min(BARS),
                 count(summary.permutation.len(), "group")
             ),
             "Group",
@@ -210,6 +211,11 @@ fn held_out(summary: &Summary) -> Vec<Block> {
 fn dependence(summary: &Summary, findings: &Findings) -> Vec<Block> {
     let (cases, contributions) = &findings.training;
     let average = mean(&contributions.totals());
+    let changes = findings.dependence.iter().flat_map(|(input, curve)| {
+        let own = contributions.values.column(*input).iter().copied();
+        own.chain(curve.iter().map(|(_, y)| y - average))
+    });
+    let span = Guide::Span(range(&Vec::from_iter(changes)).into());
     let figure = |at: usize| {
         let (input, curve) = &findings.dependence[at];
         let name = &findings.names[*input];
@@ -229,7 +235,11 @@ fn dependence(summary: &Summary, findings: &Findings) -> Vec<Block> {
             caption: format!("How the prediction depends on {name}."),
             x_label: name.clone(),
             y_label: format!("Change in {}", quantity(summary)),
-            plot: Plot::Scatter { series, guides: vec![zero, line], notes: Vec::new() },
+            plot: Plot::Scatter {
+                series,
+                guides: vec![zero, line, span.clone()],
+                notes: Vec::new(),
+            },
         }
     };
     if findings.dependence.is_empty() {
@@ -238,7 +248,7 @@ fn dependence(summary: &Summary, findings: &Findings) -> Vec<Block> {
     vec![
         Block::Heading("How the leading descriptors act".into()),
         Block::Paragraph(
-            "Each circle is the descriptor's contribution in one training row; spread at one value means that its effect depends on other descriptors. The line, the partial dependence, shows how the mean prediction changes when all rows are given that value and nothing else is changed, which no real compound may allow."
+            "The plots share one scale. Each circle is the descriptor's contribution in one training row; spread at one value means that its effect depends on other descriptors. The line, the partial dependence, shows how the mean prediction changes when all rows are given that value and nothing else is changed, which no real compound may allow."
                 .into(),
         ),
         Block::Figures((0..findings.dependence.len()).map(figure).collect()),

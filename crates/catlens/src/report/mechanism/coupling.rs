@@ -52,10 +52,11 @@ fn introduction(findings: &Findings) -> Option<String> {
             return Some(format!(
                 "Two coordinates are coupled if the last {} frames of one help to predict the other better than those of \
                  another run, and than those of another time in the same run. This is prediction, not proof of cause: \
-                 coordinates that share an atom are often coupled by geometry alone. The test used {} frames from each of {}.",
+                 coordinates that share an atom are often coupled by geometry alone. The test used {} frames from each of {}, and found {}.",
                 found.lag,
                 found.window,
                 count(found.runs.len(), "run"),
+                count(found.pairs.iter().filter(|it| it.coupling.significant).count(), "coupling"),
             ));
         }
         CouplingOutcome::TodaYamamoto(found) => format!(

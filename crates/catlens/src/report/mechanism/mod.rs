@@ -30,7 +30,6 @@ pub(crate) fn page(
     let failures =
         runs.log.failures.iter().map(|it| format!("{} is set aside: {}.", it.name, it.cause));
     let notes = Vec::from_iter(failures.chain(notes.iter().cloned()));
-    let links = files.into_iter().chain(["summary.json".into()]).map(|file| (file.clone(), file));
     let blocks = [
         vec![Block::Answer { badge, tone, sentences: answer.to_vec() }],
         section("What happens", reaction::blocks(findings)),
@@ -43,7 +42,7 @@ pub(crate) fn page(
         section("The product", scenes::products(findings)),
         section("Notes", Vec::from_iter((!notes.is_empty()).then_some(Block::List(notes)))),
         section("Method", method::blocks(findings)),
-        section("Files", vec![Block::Links(links.collect())]),
+        vec![Block::Files([files, vec!["summary.json".into()]].concat())],
     ];
     let frames = runs.all.iter().map(|run| run.frames).sum::<usize>();
     Page {

@@ -18,7 +18,7 @@ pub(super) fn blocks(findings: &Findings) -> Vec<Block> {
         "An onset needs six runs, each with six frames before its event, so none is given.".into()
     } else {
         format!(
-            "Of {all}, {moving} are shown to move with the event. Onsets come from the {} that span {} to {}, \
+            "Shown to move with the event: {moving} of {all}. Onsets come from the {} that span {} to {}, \
              whose first third before the event is the baseline. The frames are {} apart. An order in time is not a cause.",
             count(motions.runs_in_window, "run"),
             time(motions.window[0]),

@@ -66,7 +66,7 @@ fn lifetime(findings: &Findings) -> Option<String> {
             " That counts from the release of the restraints, and is no rate of the free reactant."
         }
     };
-    Some(format!("Half have reacted after {}.{caveat}", time(median)))
+    Some(format!("More than half have reacted by {}.{caveat}", time(median)))
 }
 
 fn starts(findings: &Findings) -> String {

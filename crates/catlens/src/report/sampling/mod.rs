@@ -26,14 +26,13 @@ pub(crate) fn page(findings: &Findings, answer: &[String], notes: &[String]) -> 
     };
     let failures = failures.iter().map(|it| format!("{} failed: {}.", it.name, it.cause));
     let notes = Vec::from_iter(failures.take(super::LISTED).chain(notes.iter().cloned()));
-    let links = ["status.csv", "summary.json"].map(|file| (file.into(), file.into()));
     let blocks = [
         vec![Block::Answer { badge, tone, sentences: answer.to_vec() }],
         section("What the runs do", outcomes(findings)),
         section("Where they start", starts(findings)),
         section("Notes", Vec::from_iter((!notes.is_empty()).then_some(Block::List(notes)))),
         section("Method", vec![Block::Paragraph(method::method(findings))]),
-        section("Files", vec![Block::Links(links.into())]),
+        vec![Block::Files(vec!["status.csv".into(), "summary.json".into()])],
     ];
     let frames = findings.runs.iter().map(|run| run.frames).sum::<usize>();
     Page {

@@ -1,0 +1,61 @@
+//! Sentences as they are set on a page. They are written for a terminal too, with names in backticks.
+
+use askama::Template;
+
+#[derive(Template)]
+#[template(path = "prose.html")]
+pub struct Prose {
+    pieces: Vec<Piece>,
+}
+
+#[derive(Debug, PartialEq)]
+enum Piece {
+    Plain(String),
+    Name(String),
+    Flag(String),
+}
+
+/// Sets names and flags apart, and keeps a percent sign on the line of its number.
+pub fn prose(text: &str) -> Prose {
+    let (mut pieces, mut rest) = (Vec::new(), text);
+    while let Some((before, after)) = rest.split_once('`')
+        && let Some((name, after)) = after.split_once('`')
+    {
+        pieces.extend(with_flags(before));
+        pieces.push(Piece::Name(name.into()));
+        rest = after;
+    }
+    pieces.extend(with_flags(rest));
+    Prose { pieces }
+}
+
+fn with_flags(text: &str) -> Vec<Piece> {
+    let plain = |text: &str| Piece::Plain(text.replace(" %", "\u{a0}%"));
+    let (mut pieces, mut done) = (Vec::new(), 0);
+    for (start, _) in text.match_indices("--") {
+        let mut word = text[start..].split(|c: char| c != '-' && !c.is_ascii_lowercase());
+        let flag = word.next().unwrap_or_default();
+        if !flag.ends_with('-') && (start == 0 || text[..start].ends_with([' ', '('])) {
+            pieces.extend([plain(&text[done..start]), Piece::Flag(flag.into())]);
+            done = start + flag.len();
+        }
+    }
+    pieces.push(plain(&text[done..]));
+    pieces
+}
+
+#[cfg(test)]
+mod tests {
+    use super::prose;
+
+    #[test]
+    fn names_and_flags_are_set_apart_and_stay_text() {
+        for (text, html) in [
+            ("`<b>` has 5 %", "<code>&#60;b&#62;</code> has 5\u{a0}%"),
+            ("see --max-terms.", r#"see <code class="flag">--max-terms</code>."#),
+            ("L`1 and a--b ---- c", "L`1 and a--b ---- c"),
+        ] {
+            assert_eq!(prose(text).to_string(), html);
+        }
+    }
+}
