@@ -18,6 +18,7 @@
 
 mod abbreviations;
 mod assembly;
+mod binding;
 mod cutting;
 mod donors;
 mod drawn;
