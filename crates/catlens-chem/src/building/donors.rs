@@ -4,6 +4,9 @@ use super::Misfit;
 use super::ideal::Shape;
 use super::skeleton::{Link, Node, Order, Role, Skeleton};
 
+/// The largest ring that holds its atoms' lone pairs outwards.
+const RIGID_RING: usize = 7;
+
 impl Skeleton {
     /// The marked atoms, or else the obvious donors.
     pub fn donors(&self) -> Result<Vec<usize>, Misfit> {
@@ -19,12 +22,10 @@ impl Skeleton {
         // The atoms of a chelate ring other than the metal; a third donor must close a small ring.
         let spans = if found.len() == 2 { 3..=9 } else { 4..=5 };
         let chelates = |&a: &usize| {
-            let paths = found.iter().filter_map(|&b| self.path(a, b, 9, |_| true));
-            paths
-                .map(|path| path.len())
-                .filter(|&length| length > 1)
-                .min()
-                .is_some_and(|it| spans.contains(&it))
+            let others = found.iter().filter(|&&b| a != b);
+            let paths = others.filter_map(|&b| self.path(a, b, 9, |_| true));
+            let nearest = paths.min_by_key(|path| (path.len(), !self.can_close(path)));
+            nearest.is_some_and(|path| spans.contains(&path.len()) && self.can_close(&path))
         };
         if found.len() > 4 || found.len() > 1 && !found.iter().all(chelates) {
             let names = Vec::from_iter(found.iter().map(|&atom| self.name(atom).to_string()));
@@ -36,6 +37,27 @@ impl Skeleton {
                 self.cyclopentadienide(atom).or_else(|| self.allyl(atom)).unwrap_or(vec![atom])
             })
             .collect())
+    }
+
+    /// Whether the donors at the ends of a path can both face one metal. A ring or a triple bond may
+    /// hold them apart, as in 2,3′-bipyridine, a meta-phenylene or a dinitrile.
+    fn can_close(&self, path: &[usize]) -> bool {
+        let &[first, ref inner @ .., last] = path else { return false };
+        let is_along_ring = |atoms: &[usize]| {
+            let ring = atoms.first_chunk().and_then(|&angle| self.ring(angle, RIGID_RING));
+            ring.is_some_and(|ring| atoms.iter().all(|atom| ring.contains(atom)))
+        };
+        let is_flat = |&atom: &usize| self.shape(atom) == Shape::Trigonal;
+        // The lone pair of a ring's flat atom reaches only what hangs on the atoms beside it.
+        let looks_away = |donor: usize, start: &[usize]| {
+            self[donor].degree() == 2 && is_flat(&donor) && is_along_ring(start)
+        };
+        let straight = path.iter().filter(|&&atom| self.shape(atom) == Shape::Linear).count();
+        let is_across_ring = inner.iter().all(is_flat) && is_along_ring(inner);
+        path.len() >= 3 + 2 * straight
+            && !looks_away(first, &path[..3])
+            && !looks_away(last, &path[path.len() - 3..])
+            && !is_across_ring
     }
 
     /// How readily an atom binds, from 0. Only atoms of a ligand's best rank count.
@@ -50,8 +72,10 @@ impl Skeleton {
             () if node.is_metal() || node.charge > 0 => None,
             () if beside(&|other| other.is_metal() || other.role == Role::Centroid) => None,
             () if self.is_between_carbonyls(atom) => None,
+            () if node.is(&["N"]) && self.is_in_carbene_ring(atom) => None,
             () if is_anion || node.is(&["C"]) && is_carbene => Some(0),
             () if node.is(&["O"]) && degree == 1 && self.is_in_diketonate(atom) => Some(0),
+            () if node.is(&["S"]) && degree == 1 && self.is_beside_thiolate(atom) => Some(0),
             () if node.is(&["P", "As", "Sb"]) && degree == 3 => Some(0),
             () if node.is(&["N"]) && (degree == 2 && shape != Shape::Linear || is_amine) => Some(0),
             () if node.is(&["N"]) && degree == 1 || node.is(&["S", "Se"]) && degree < 3 => Some(1),
@@ -63,6 +87,19 @@ impl Skeleton {
             }
             () => None,
         }
+    }
+
+    /// Whether it has two bonds, in a ring with a carbon that has two, as in a triazolylidene.
+    fn is_in_carbene_ring(&self, atom: usize) -> bool {
+        let [a, b] = self[atom].links[..] else { return false };
+        let is_carbene = |&member: &usize| self[member].is(&["C"]) && self[member].degree() == 2;
+        self.ring([a.to, atom, b.to], RIGID_RING).is_some_and(|ring| ring.iter().any(is_carbene))
+    }
+
+    /// Whether its neighbour also bears an anionic sulfur, as in a dithiocarbamate or a xanthate.
+    fn is_beside_thiolate(&self, sulfur: usize) -> bool {
+        let mut beyond = self[sulfur].bonds().flat_map(|link| self[link.to].bonds());
+        beyond.any(|link| self[link.to].is(&["S"]) && self[link.to].charge < 0)
     }
 
     /// Whether three flat atoms lie between a carbonyl oxygen and an anionic one, as in acac.

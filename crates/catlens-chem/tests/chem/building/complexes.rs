@@ -25,11 +25,36 @@ fn donors_are_found_where_they_are_plain() {
         ("[C-]#[O+]", "C"),
         ("[cH-]1cccc1", "η5"),
         ("[CH:1]1=[CH:1]CC[CH:1]=[CH:1]CC1", "η2,η2"),
+        ("CN(C)C(=S)[S-]", "S,S"),
+        ("CN1C=NN(C)[C]1", "C"),
+        ("[O-]c1cccc2cccnc12", "O,N"),
+        ("c1cnc2ncccc2c1", "N,N"),
+        ("CP(C)c1cccc2cccc(P(C)C)c12", "P,P"),
+        ("CC1(C)c2cccc(P(C)C)c2Oc2c(P(C)C)cccc21", "P,P"),
+        ("CN1CCN(C)CC1", "N,N"),
+        ("NCCO", "N"),
     ] {
         assert_eq!(group(smiles).unwrap().binding.unwrap(), binding, "{smiles}");
     }
     assert!(["CC(=O)C=C(C)[O-]", "CC(=O)[O-]"].iter().all(|it| group(it).unwrap().open.is_empty()));
     assert!(matches!(group("c1cnnc(n1)P(C)C"), Err(Misfit::AmbiguousDonors(_))));
+}
+
+#[test]
+fn donors_that_cannot_face_one_metal_are_no_chelate() {
+    for smiles in [
+        "c1ccc(-c2cccnc2)nc1",
+        "CP(C)CCc1cccnc1",
+        "CN1CCC[C@H]1c1cccnc1",
+        "c1cc(-c2ccncc2)ccn1",
+        "c1cnccn1",
+        "c1cncnc1",
+        "CP(C)c1cccc(c1)P(C)C",
+        "CP(C)C#CP(C)C",
+        "N#CCCC#N",
+    ] {
+        assert!(matches!(group(smiles), Err(Misfit::AmbiguousDonors(_))), "{smiles}");
+    }
 }
 
 /// The bites are the textbook ones of dppm, dppe, dppp and bipyridine. A start need only be near.
@@ -53,7 +78,7 @@ fn chelates_close_with_their_usual_bites_in_the_square_plane() {
             donors.iter().all(|&it| bend(&atoms, [it, 1, 0]).max(bend(&atoms, [it, 1, 2])) > 165.0)
         );
     }
-    let misfit = filled(&core, &[("L", "c1cc(-c2ccncc2)ccn1")]).unwrap_err();
+    let misfit = filled(&core, &[("L", "c1cc(-c2cc[n:1]cc2)cc[n:1]1")]).unwrap_err();
     assert!(misfit.to_string().starts_with("it does not fit"), "{misfit}");
 }
 
