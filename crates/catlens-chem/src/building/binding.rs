@@ -18,7 +18,7 @@ impl Skeleton {
             let point = self.add(Node::new(stand_in, Role::Point));
             group.iter().for_each(|&donor| self[donor].is_marked = false);
             let &[donor] = &group[..] else {
-                self.add_centroid(point, &group);
+                self.add_centroid(point, &group, true);
                 modes.push(format!("η{}", group.len()));
                 continue;
             };
@@ -26,6 +26,7 @@ impl Skeleton {
             let away = -self[donor].links.iter().map(|link| link.direction).sum::<Vector>();
             let is_bent = self[donor].degree() < 2 && self.shape(donor) != Shape::Linear;
             self.connect(donor, point, Order::Single);
+            self.link_mut(donor, point).is_dative = true;
             if !is_bent && away.length() > 0.3 {
                 self.link_mut(donor, point).direction = away.normalize();
             }
@@ -42,17 +43,20 @@ impl Skeleton {
                 bound.filter(|&atom| self[metal].is_metal() && !self[atom].is_metal()),
             );
             for group in self.runs(&bound).into_iter().filter(|group| group.len() > 1) {
+                let is_dative =
+                    group.iter().all(|&atom| self.link(atom, metal).is_some_and(|it| it.is_dative));
                 self[metal].links.retain(|link| !group.contains(&link.to));
                 group.iter().for_each(|&atom| self[atom].links.retain(|link| link.to != metal));
-                self.add_centroid(metal, &group);
+                self.add_centroid(metal, &group, is_dative);
             }
         }
     }
 
-    fn add_centroid(&mut self, metal: usize, members: &[usize]) {
+    fn add_centroid(&mut self, metal: usize, members: &[usize], is_dative: bool) {
         let position = centroid(members.iter().map(|&atom| self[atom].position));
         let middle = self.add(Node { position, ..Node::new(Element::C, Role::Centroid) });
         self.connect(middle, metal, Order::Single);
+        self.link_mut(middle, metal).is_dative = is_dative;
         members.iter().for_each(|&atom| self.connect(middle, atom, Order::Contact));
     }
 

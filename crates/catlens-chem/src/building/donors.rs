@@ -4,6 +4,8 @@ use super::Misfit;
 use super::ideal::Shape;
 use super::skeleton::{Link, Node, Order, Role, Skeleton};
 
+/// The most atoms of a chelate ring, without the metal.
+pub(super) const LONGEST_CHELATE: usize = 9;
 /// The largest ring that holds its atoms' lone pairs outwards.
 const RIGID_RING: usize = 7;
 
@@ -20,10 +22,10 @@ impl Skeleton {
         let found =
             Vec::from_iter(ranked().filter(|(rank, _)| *rank == best).map(|(_, atom)| atom));
         // The atoms of a chelate ring other than the metal; a third donor must close a small ring.
-        let spans = if found.len() == 2 { 3..=9 } else { 4..=5 };
+        let spans = if found.len() == 2 { 3..=LONGEST_CHELATE } else { 4..=5 };
         let chelates = |&a: &usize| {
             let others = found.iter().filter(|&&b| a != b);
-            let paths = others.filter_map(|&b| self.path(a, b, 9, |_| true));
+            let paths = others.filter_map(|&b| self.path(a, b, LONGEST_CHELATE, |_| true));
             let nearest = paths.min_by_key(|path| (path.len(), !self.can_close(path)));
             nearest.is_some_and(|path| spans.contains(&path.len()) && self.can_close(&path))
         };

@@ -26,7 +26,8 @@ impl Skeleton {
                     ..2.5 => Order::Double,
                     _ => Order::Triple,
                 };
-                node.links.push(Link::new(bond.ends[0] + bond.ends[1] - index, order));
+                let link = Link::new(bond.ends[0] + bond.ends[1] - index, order);
+                node.links.push(Link { is_dative: bond.is_dative, ..link });
             }
             // The first three of these have a positive triple product.
             let corners =

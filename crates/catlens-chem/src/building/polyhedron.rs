@@ -4,8 +4,9 @@ use glam::{DMat3, DQuat};
 use serde::{Deserialize, Serialize};
 
 use super::Misfit;
+use super::donors::LONGEST_CHELATE;
 use super::ideal::Shape;
-use super::skeleton::{Role, Skeleton};
+use super::skeleton::{Link, Role, Skeleton};
 use crate::Vector;
 
 /// The arrangement of the ligands around a metal.
@@ -62,7 +63,8 @@ impl Skeleton {
                 Some(_) => return Err(Misfit::WrongPolyhedron(self.name(centre), count)),
                 None => self.usual(centre).ok_or(Misfit::Overcrowded(self.name(centre), count))?,
             };
-            chosen = chosen.or(node.is_metal().then_some(polyhedron));
+            let is_full = polyhedron.vertices().len() == count;
+            chosen = chosen.or((node.is_metal() && is_full).then_some(polyhedron));
             let directions = self.best_seating(centre, polyhedron).1;
             for (link, direction) in self[centre].links.iter_mut().zip(directions) {
                 link.direction = if link.is_directed() { link.direction } else { direction };
@@ -71,7 +73,8 @@ impl Skeleton {
         Ok(chosen)
     }
 
-    /// That which three known ligands imply, or else the metal's commonest.
+    /// That which three known ligands imply, or else the metal's commonest. A lone chelate takes two
+    /// corners of a square.
     fn usual(&self, centre: usize) -> Option<Polyhedron> {
         let node = &self[centre];
         let has_ring = node.links.iter().any(|link| self[link.to].links.len() > 5);
@@ -85,22 +88,37 @@ impl Skeleton {
             let is_reached = self.reach(&[link.to], |_, to| to != centre);
             node.links.iter().filter(|other| is_reached[other.to]).count() >= 3
         });
+        let is_chelate = || {
+            let [a, b] = [0, 1].map(|at| node.links[at].to);
+            self.path(a, b, LONGEST_CHELATE, |node| node != centre).is_some()
+        };
+        let is_d8 = node.is(&["Ni", "Pd", "Pt", "Rh", "Ir", "Au"]) && !self.is_d10(centre);
         Some(match node.links.len() {
             4 if known == 3 => better([Polyhedron::Tetrahedral, Polyhedron::SquarePlanar]),
             5 if known >= 3 || is_wrapped => {
                 better([Polyhedron::TrigonalBipyramidal, Polyhedron::SquarePyramidal])
             }
+            2 if is_chelate() => Polyhedron::SquarePlanar,
             2 => Polyhedron::Linear,
             3 => Polyhedron::Trigonal,
-            4 if node.is(&["Ni", "Pd", "Pt", "Rh", "Ir", "Au"]) && !has_ring => {
-                Polyhedron::SquarePlanar
-            }
+            4 if is_d8 && !has_ring => Polyhedron::SquarePlanar,
             4 if is_wrapped => better([Polyhedron::Tetrahedral, Polyhedron::SquarePlanar]),
             4 => Polyhedron::Tetrahedral,
             5 => Polyhedron::TrigonalBipyramidal,
             6 => Polyhedron::Octahedral,
             _ => return None,
         })
+    }
+
+    /// Whether it is Ni(0), Pd(0) or Pt(0): drawn without a charge, and with only neutral donors.
+    fn is_d10(&self, metal: usize) -> bool {
+        let node = &self[metal];
+        let is_dative = |link: &Link| self.link(link.to, metal).is_some_and(|it| it.is_dative);
+        node.is(&["Ni", "Pd", "Pt"])
+            && !node.is_measured
+            && node.links.iter().all(is_dative)
+            && node.charge == 0
+            && self.nodes.iter().map(|node| node.charge).sum::<i32>() == 0
     }
 
     /// The vertex of each link that best suits the known directions and the chelate rings, after

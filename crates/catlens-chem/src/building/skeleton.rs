@@ -49,6 +49,8 @@ pub(super) struct Link {
     /// As measured.
     pub length: Option<f64>,
     pub hold: Hold,
+    /// Whether a donor, or a centroid, gives both electrons of this bond to a metal.
+    pub is_dative: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -122,7 +124,14 @@ impl Node {
 
 impl Link {
     pub fn new(to: usize, order: Order) -> Self {
-        Self { to, order, direction: Vector::ZERO, length: None, hold: Hold::Free }
+        Self {
+            to,
+            order,
+            direction: Vector::ZERO,
+            length: None,
+            hold: Hold::Free,
+            is_dative: false,
+        }
     }
 
     pub fn is_directed(&self) -> bool {

@@ -7,6 +7,8 @@ use crate::Element;
 
 /// Attachment points are read as isotopes of iodine from this mass on, which keeps them distinct.
 const FIRST_POINT: u16 = 900;
+/// RDKit's number for that type of bond.
+const DATIVE: u8 = 17;
 
 /// A molecule with all its hydrogens, numbered as in [`Smiles::elements`].
 pub(crate) struct Sketch {
@@ -33,6 +35,7 @@ pub(crate) struct SketchedBond {
     pub ends: [usize; 2],
     /// 1.5 if it is aromatic, and 1 if it is dative.
     pub order: f64,
+    pub is_dative: bool,
     /// A neighbour of each end, and whether those two are cis.
     pub sides: Option<([usize; 2], bool)>,
 }
@@ -62,6 +65,7 @@ impl Sketch {
         let bonds = view.bonds.iter().map(|bond| SketchedBond {
             ends: [bond.begin, bond.end],
             order: bond.bond_type_as_double,
+            is_dative: bond.bond_type == DATIVE,
             sides: (bond.stereo_atoms[..].try_into().ok())
                 .filter(|_| bond.stereo > 1)
                 .map(|atoms| (atoms, bond.stereo % 2 == 0)),

@@ -1,9 +1,9 @@
 //! Ligands on metals.
 
 use catlens_chem::Graph;
-use catlens_chem::building::Misfit;
+use catlens_chem::building::{Misfit, Polyhedron};
 
-use super::{bend, distance, drawn, filled, fixed, group, those, torsion};
+use super::{bend, distance, drawn, filled, fixed, group, joined, those, torsion};
 
 #[test]
 fn donors_are_found_where_they_are_plain() {
@@ -80,6 +80,35 @@ fn chelates_close_with_their_usual_bites_in_the_square_plane() {
     }
     let misfit = filled(&core, &[("L", "c1cc(-c2cc[n:1]cc2)cc[n:1]1")]).unwrap_err();
     assert!(misfit.to_string().starts_with("it does not fit"), "{misfit}");
+}
+
+#[test]
+fn a_lone_chelate_keeps_its_bite() {
+    for (smiles, donor, bite) in [("dppe", "P", 85.0), ("bpy", "N", 80.0)] {
+        let atoms = filled(&drawn("[Cu+]"), &[("L", smiles)]).unwrap().atoms;
+        let donors = those(&atoms, donor);
+        assert_eq!(Graph::from_geometry(&atoms).unwrap().neighbours(0), donors);
+        assert!((bend(&atoms, [donors[0], 0, donors[1]]) - bite).abs() < 8.0, "{smiles}");
+    }
+}
+
+#[test]
+fn four_ligands_are_tetrahedral_on_d10_and_square_on_d8() {
+    use Polyhedron::{SquarePlanar, Tetrahedral};
+    for (core, ligand, polyhedron) in [
+        ("*[Pd](*)(*)*", "PMe3", Tetrahedral),
+        ("*[Ni](*)(*)*", "CO", Tetrahedral),
+        ("*[Ni](*)(*)*", "cod", Tetrahedral),
+        ("CP(C)(C)->[Ni]1<-C=C->1", "bpy", Tetrahedral),
+        ("*[Pd+2](*)(*)*", "MeCN", SquarePlanar),
+        ("*[Rh+](*)(*)*", "cod", SquarePlanar),
+        ("*[Ni](*)(*)*", "acac", SquarePlanar),
+        ("C[Ni]C", "bpy", SquarePlanar),
+    ] {
+        let assembly = joined(&drawn(core), &[("L", &group(ligand).unwrap())]).unwrap();
+        assert_eq!(assembly.polyhedron, Some(polyhedron), "{ligand} on {core}");
+        assembly.build(0).unwrap();
+    }
 }
 
 #[test]
