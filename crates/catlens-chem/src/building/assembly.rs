@@ -31,7 +31,7 @@ pub struct Assembly {
     is_posed: bool,
     /// How many of the atoms are the core's. They come first.
     core_atoms: usize,
-    /// The sum of the parts' charges.
+    /// The sum of the parts' charges, less those of the anions that ligands replace.
     pub charge: i32,
     /// How many copies of each filling it holds. That is 0 if nothing carries the site.
     pub copies: Vec<usize>,
@@ -176,6 +176,10 @@ impl Assembly {
             skeleton.add(node);
         }
         self.charge += part.charge;
+        // A ligand brings its own pair of electrons, so what it replaces leaves with its pair too.
+        if part.binding.is_some() {
+            self.charge -= points.iter().map(|&point| skeleton[point].charge).sum::<i32>();
+        }
         self.is_posed &= points.len() == 1;
         for (&point, own) in points.iter().zip(part.attachments().map(|own| own + start)) {
             let (anchor, first) = (skeleton.anchor(point), skeleton.anchor(own));

@@ -17,7 +17,7 @@ pub struct Cut {
 
 impl Skeleton {
     /// Takes away what lies beyond the cuts, and leaves a point at each. A ligand leaves one for
-    /// each of its donors.
+    /// each of its donors, and the first of those records the charge that it had as an ion.
     pub fn cut(&mut self, cuts: &[Cut]) -> Result<(), Misfit> {
         let atoms = self.with_role(Role::Atom).count();
         let mut bonds = Vec::<(usize, usize, &str)>::new();
@@ -38,6 +38,7 @@ impl Skeleton {
             }
         }
         let mut is_gone = vec![false; self.nodes.len()];
+        let mut charges = Vec::new();
         for &(kept, gone, _) in &bonds {
             let beyond =
                 self.reach(&[gone], |from, to| bonds.iter().all(|it| (it.1, it.0) != (from, to)));
@@ -47,15 +48,28 @@ impl Skeleton {
             if let Some(&(holder, ..)) = bonds.iter().find(|bond| beyond[bond.0]) {
                 return Err(Misfit::CutTwice(self.name(holder)));
             }
+            let is_anion = self[kept].is_metal() && !is_gone[gone] && self.is_radical(&beyond);
+            charges.push(-i32::from(is_anion));
             is_gone.iter_mut().zip(beyond).for_each(|(is_gone, is_beyond)| *is_gone |= is_beyond);
         }
-        for (kept, gone, site) in bonds {
+        for ((kept, gone, site), charge) in bonds.into_iter().zip(charges) {
             let (position, label) = (self[gone].position, site.into());
-            let point = self.add(Node { position, label, ..Node::new(Element::C, Role::Point) });
+            let point =
+                self.add(Node { position, label, charge, ..Node::new(Element::C, Role::Point) });
             self.connect(kept, point, Order::Single);
         }
         self.retain(|node| is_gone.get(node) != Some(&true));
         Ok(())
+    }
+
+    /// Whether some nodes, taken to be neutral, have an odd number of electrons.
+    fn is_radical(&self, is_among: &[bool]) -> bool {
+        let electrons = |node: usize| match self[node].role {
+            Role::Atom => self[node].element.number(),
+            Role::Point => 1,
+            Role::Centroid => 0,
+        };
+        self.all().filter(|&node| is_among[node]).map(electrons).sum::<usize>() % 2 == 1
     }
 
     /// The cuts that replace the atoms with a fragment label.

@@ -19,6 +19,7 @@ pub(super) struct Node {
     pub role: Role,
     /// An atom's fragment, or a point's site. It is empty on the points by which a part attaches.
     pub label: Arc<str>,
+    /// An atom's formal charge, or for a point that of the ligand which was cut off there.
     pub charge: i32,
     pub links: Vec<Link>,
     pub position: Vector,

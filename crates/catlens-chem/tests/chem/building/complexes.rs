@@ -135,6 +135,25 @@ fn one_ligand_takes_the_place_of_another_on_a_fixed_core() {
 }
 
 #[test]
+fn an_anion_that_a_ligand_replaces_takes_its_charge_along() {
+    for (parent, ligand, replaced, new, charge) in [
+        ("Cl[Au]", "PMe3", "Cl", "[Br-]", 0),
+        ("Cl[Au]", "PMe3", "Cl", "MeCN", 1),
+        ("Cl[Au]", "PMe3", "Cl", "Me", 0),
+        ("Cl[Au]", "PMe3", "P", "MeCN", 0),
+        ("Cl[Au]", "PMe3", "P", "[Br-]", -1),
+        ("Cl[Ti+](Cl)Cl", "Cp", "C", "Cp*", 0),
+        ("C[Pt+]<-P(C)(C)C", "acac", "O", "acac", 0),
+        ("C[Pt+]<-P(C)(C)C", "acac", "O", "MeCN", 1),
+    ] {
+        let atoms = filled(&drawn(parent), &[("L", ligand)]).unwrap().atoms;
+        let core = fixed(&atoms, &[("L", those(&atoms, replaced)[0])]).unwrap();
+        let assembly = joined(&core, &[("L", &group(new).unwrap())]).unwrap();
+        assert_eq!(assembly.charge, charge, "{new} for {replaced} on {parent}");
+    }
+}
+
+#[test]
 fn a_fifth_ligand_sits_on_top_of_a_square() {
     let square = filled(&drawn("Cl[Rh-3](Cl)(Cl)Cl"), &[]).unwrap().atoms;
     let atoms = filled(&fixed(&square, &[]).unwrap(), &[("L", "[C-]#[O+]")]).unwrap().atoms;
