@@ -1,6 +1,7 @@
 //! The stereochemistry that a SMILES leaves open.
 
 use super::ideal::Shape;
+use super::polyhedron::overlay;
 use super::skeleton::{Hold, Link, Order, Role, Skeleton};
 use super::topology::Tree;
 
@@ -97,7 +98,7 @@ impl Skeleton {
         }
     }
 
-    /// Holds a centre or a bond as the coordinates now have it.
+    /// Holds a centre, a bond or a face as the coordinates now have it.
     pub fn settle(&mut self, feature: Open) {
         match feature {
             Open::Centre(atom) => self.record_directions(atom),
@@ -107,7 +108,23 @@ impl Skeleton {
                     self.link_mut(end, other).hold = hold;
                 }
             }
-            Open::Allene(_) | Open::Face(_) => {}
+            Open::Face(centroid) => {
+                for at in 1..self[centroid].links.len() {
+                    self.complete_directions(self[centroid].links[at].to);
+                }
+            }
+            Open::Allene(_) => {}
+        }
+    }
+
+    /// Takes the directions that an atom lacks from the coordinates, in the frame of those it has.
+    fn complete_directions(&mut self, atom: usize) {
+        let known = self[atom].links.clone();
+        self.record_directions(atom);
+        let both = self[atom].links.iter().zip(&known).filter(|(_, old)| old.is_directed());
+        let turn = overlay(&Vec::from_iter(both.map(|(new, old)| (new.direction, old.direction))));
+        for (link, old) in self[atom].links.iter_mut().zip(known) {
+            link.direction = if old.is_directed() { old.direction } else { turn * link.direction };
         }
     }
 

@@ -204,12 +204,14 @@ impl Part {
         self.open = features.map(|feature| self.skeleton.describe_feature(feature)).collect();
     }
 
-    /// Holds the open axes and centres of a part that is only shaped where it sits, as they come out
-    /// in it alone. Double bonds and nitrogen centres stay open, for closing a ring may decide those.
+    /// Holds the open axes, centres and ring faces of a part that is only shaped where it sits, as they
+    /// come out in it alone. Double bonds, their faces and nitrogen centres stay open, for closing a
+    /// ring may decide those.
     fn with_one_hand(mut self, seed: u64) -> Self {
         let mut open = self.skeleton.open_features();
         open.retain(|feature| match *feature {
             Open::Centre(atom) => !self.skeleton[atom].is(&["N"]),
+            Open::Face(centroid) => self.skeleton[centroid].links.len() > 5,
             other => matches!(other, Open::Bond(.., Hold::Axis)),
         });
         let mut alone = self.skeleton.clone();

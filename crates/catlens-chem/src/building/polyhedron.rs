@@ -155,7 +155,7 @@ impl Skeleton {
 }
 
 /// The rotation that lays the first direction of each pair on the second, judged by two pairs.
-fn overlay(pairs: &[(Vector, Vector)]) -> DMat3 {
+pub(super) fn overlay(pairs: &[(Vector, Vector)]) -> DMat3 {
     let Some(&(from, to)) = pairs.first() else { return DMat3::IDENTITY };
     let frame = |a: Vector, b: Vector| {
         let (x, z) = ((a + b).normalize(), a.cross(b).normalize());

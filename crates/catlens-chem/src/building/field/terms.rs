@@ -81,9 +81,10 @@ impl Field {
             self.springs.push(spring([member, metal], slant, (40.0, 0.3)));
             // The substituents lean away from the metal.
             let degrees = if members.len() > 4 { 122.0 } else { 112.0 };
+            let is_given = skeleton[member].is_measured && inwards.is_directed();
             let outer =
                 skeleton[member].bonds().filter(|it| members.iter().all(|own| own.to != it.to));
-            for link in outer.filter(|_| !inwards.is_directed()) {
+            for link in outer.filter(|_| !is_given) {
                 let length = across(slant, skeleton.length(member, link), degrees);
                 self.springs.push(spring([link.to, metal], length, METAL_ANGLE));
             }

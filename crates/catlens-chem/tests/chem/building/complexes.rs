@@ -2,6 +2,7 @@
 
 use catlens_chem::Graph;
 use catlens_chem::building::{Misfit, Polyhedron};
+use catlens_chem::geometry::turn;
 
 use super::{bend, distance, drawn, filled, fixed, group, joined, those, torsion};
 
@@ -208,6 +209,29 @@ fn an_open_axis_has_one_sense_in_a_whole_library() {
     }
     let free = super::embedded(monophos);
     assert!(bend(&free, [1, 3, 4]) < 112.0);
+}
+
+#[test]
+fn an_open_face_is_the_same_in_a_whole_library() {
+    let ferrocene = "CP(C)C[C-]12->[Fe+2]3456789(<-[CH]1=[CH]->3[CH]->4=[C]2->5P(C)C)<-[CH]1=[CH]->6[CH-]->7[CH]->8=[CH]1->9";
+    // Each ligand has a carbon that binds a metal, and two neighbours of that carbon.
+    for (ligand, [carbon, a, b]) in [
+        ("C[c-]1cccc1CC", [1, 0, 2]),
+        ("C[CH:1]=[CH2:1]", [1, 0, 2]),
+        ("C/[CH:1]=[CH:1]/CC", [1, 0, 2]),
+        ("CP(C)CC[c-]1cccc1C", [5, 4, 6]),
+        (ferrocene, [4, 3, 6]),
+    ] {
+        let part = group(ligand).unwrap();
+        assert!(part.open.iter().any(|it| it.starts_with("the face")), "{ligand}");
+        let face = |seed: u64| {
+            let core = drawn(["Cl[Rh]Cl", "Br[Ir]Br", "I[Co]I"][seed as usize % 3]);
+            let atoms = joined(&core, &[("L", &part)]).unwrap().build(seed).unwrap().atoms;
+            let metal = those(&atoms, "Fe").pop().unwrap_or(1);
+            turn(atoms[3 + carbon].position, [3 + a, 3 + b, metal].map(|it| atoms[it].position))
+        };
+        assert_eq!((0..9).map(face).sum::<i32>().abs(), 9, "{ligand}");
+    }
 }
 
 #[test]
