@@ -4,9 +4,7 @@ use super::ideal::Shape;
 use super::polyhedron::overlay;
 use super::skeleton::{Hold, Link, Order, Role, Skeleton};
 use super::topology::Tree;
-
-/// The smallest ring that can hold a trans double bond.
-const TRANS_RING: usize = 8;
+use crate::graph::TRANS_RING;
 
 /// A feature whose configuration nothing has set.
 #[derive(Debug, Clone, Copy)]

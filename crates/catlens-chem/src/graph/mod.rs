@@ -12,6 +12,7 @@ pub use changes::{Contact, changed_bond, new_contacts};
 pub use identity::Formula;
 pub(crate) use identity::{mix, sum};
 pub use stereo::Stereo;
+pub(crate) use stereo::TRANS_RING;
 
 use crate::{AtomName, Element};
 

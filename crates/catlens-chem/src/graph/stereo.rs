@@ -9,6 +9,8 @@ use crate::{Atom, Element};
 
 /// A bond between two three-coordinate carbons is double below this length, in Å.
 const DOUBLE_BOND: f64 = 1.39;
+/// The smallest ring that can hold a trans double bond.
+pub(crate) const TRANS_RING: usize = 8;
 
 /// The features of a geometry that no change of conformation alters: stereocentres, planar chirality,
 /// cis and trans across double bonds, rings and metals, and the axes of hindered biaryls.
@@ -146,7 +148,7 @@ impl Site<'_> {
         let degrees = dihedral([left.0, a, b, right.0].map(|atom| self.atoms[atom].position));
         let state = |value: f64| i32::from(value > 0.5) - i32::from(value < -0.5);
         if self.atoms[a].position.distance(self.atoms[b].position) < DOUBLE_BOND {
-            let is_open = self.graph.ring_along(a, b).is_none();
+            let is_open = self.graph.ring_along(a, b).is_none_or(|ring| ring.len() >= TRANS_RING);
             return is_open.then(|| (self.kind(3, &[a, b]), state(degrees.to_radians().cos())));
         }
         let is_blocked = |&ortho: &usize| {

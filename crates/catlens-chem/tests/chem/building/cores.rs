@@ -72,6 +72,16 @@ fn a_substituent_keeps_its_configuration_as_smiles_and_as_geometry() {
 }
 
 #[test]
+fn a_double_bond_in_a_medium_ring_is_cis_or_trans() {
+    for size in [8, 10, 12] {
+        let chain = "C".repeat(size - 4);
+        let [cis, trans, again] = ["C1/C=C\\C", "C1/C=C/C", "C1\\C=C\\C"]
+            .map(|start| embedded(&format!("{start}{chain}1")));
+        assert!(!are_alike(&cis, &trans) && are_alike(&trans, &again), "{size}");
+    }
+}
+
+#[test]
 fn a_part_with_two_points_closes_a_ring_in_the_order_of_its_labels() {
     let atoms = embedded("Brc1cccnc1Br");
     let core = fixed(&atoms, &[("R", 0), ("R", 7)]).unwrap();
