@@ -1,6 +1,7 @@
 """From keywords to the settings that Rust parses, and from its answers to Python's types."""
 
 import json
+import numbers
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -80,7 +81,7 @@ class Call:
         """A list for `build`: a table, a path, one SMILES or atom, or several."""
         if _is_many(given):
             return ",".join(_text(member) for member in given)
-        return _text(given) if isinstance(given, int) else self._locate(given, name)
+        return _text(given) if isinstance(given, numbers.Integral) else self._locate(given, name)
 
     def _locate(self, table: Table, name: str) -> str:
         if isinstance(table, str | os.PathLike):

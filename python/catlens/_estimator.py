@@ -39,7 +39,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def fit(self: Self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Fit the model. Rows with one value of `groups` stay together in any inner folds."""
         x, values = self._training(X, y)
-        units = None if groups is None else np.unique(groups, return_inverse=True)[1].tolist()
+        labels = None if groups is None else np.ravel(groups)
+        units = None if labels is None else np.unique(labels, return_inverse=True)[1].tolist()
         training = (_aligned(x), _aligned(values), units)
         self.model_ = self._fit(training, self._seed(), self._threads())
         return self

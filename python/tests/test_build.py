@@ -1,5 +1,6 @@
 """`catlens.build` on lists and frames."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -32,3 +33,9 @@ def test_a_flat_list_is_one_ligand_and_a_nested_one_is_several(tmp_path):
     assert list(thiol.structures.formula) == ["C3H10AuPS"]
     with pytest.raises(catlens.UsageError, match="nothing has a site R"):
         catlens.build("C", site={"R": "Me"}, output=tmp_path / "none")
+
+
+def test_an_atom_may_be_numbered_by_a_numpy_integer(tmp_path):
+    methane = catlens.build("C", output=tmp_path / "methane")
+    ethane = catlens.build(methane, at={"R": np.int64(2)}, site={"R": "Me"}, output=tmp_path / "R")
+    assert list(ethane.structures.formula) == ["C2H6"]

@@ -121,3 +121,10 @@ def test_layout_and_precision_change_nothing(kind):
 def test_bad_input_names_its_cause(estimator, x, y, message):
     with pytest.raises(ValueError, match=message):
         estimator.fit(x, y)
+
+
+def test_groups_may_be_a_single_column():
+    random = np.random.default_rng(0)
+    x, y, groups = random.normal(size=(30, 3)), random.normal(size=30), np.arange(30) // 5
+    flat, column = (catlens.RidgeRegressor().fit(x, y, it) for it in (groups, groups[:, None]))
+    assert flat.terms_ == column.terms_
