@@ -3,11 +3,11 @@
 use super::Misfit;
 use super::ideal::Shape;
 use super::skeleton::{Link, Node, Order, Role, Skeleton};
-use crate::geometry::centroid;
-use crate::{Element, Vector};
 
-/// The metal that a ligand is shaped for, before it meets its own.
-const STAND_IN: &str = "Pd";
+/// The most atoms of a chelate ring, without the metal.
+pub(super) const LONGEST_CHELATE: usize = 9;
+/// The largest ring that holds its atoms' lone pairs outwards.
+const RIGID_RING: usize = 7;
 
 impl Skeleton {
     /// The marked atoms, or else the obvious donors.
@@ -22,14 +22,12 @@ impl Skeleton {
         let found =
             Vec::from_iter(ranked().filter(|(rank, _)| *rank == best).map(|(_, atom)| atom));
         // The atoms of a chelate ring other than the metal; a third donor must close a small ring.
-        let spans = if found.len() == 2 { 3..=9 } else { 4..=5 };
+        let spans = if found.len() == 2 { 3..=LONGEST_CHELATE } else { 4..=5 };
         let chelates = |&a: &usize| {
-            let paths = found.iter().filter_map(|&b| self.path(a, b, 9, |_| true));
-            paths
-                .map(|path| path.len())
-                .filter(|&length| length > 1)
-                .min()
-                .is_some_and(|it| spans.contains(&it))
+            let others = found.iter().filter(|&&b| a != b);
+            let paths = others.filter_map(|&b| self.path(a, b, LONGEST_CHELATE, |_| true));
+            let nearest = paths.min_by_key(|path| (path.len(), !self.can_close(path)));
+            nearest.is_some_and(|path| spans.contains(&path.len()) && self.can_close(&path))
         };
         if found.len() > 4 || found.len() > 1 && !found.iter().all(chelates) {
             let names = Vec::from_iter(found.iter().map(|&atom| self.name(atom).to_string()));
@@ -41,6 +39,27 @@ impl Skeleton {
                 self.cyclopentadienide(atom).or_else(|| self.allyl(atom)).unwrap_or(vec![atom])
             })
             .collect())
+    }
+
+    /// Whether the donors at the ends of a path can both face one metal. A ring or a triple bond may
+    /// hold them apart, as in 2,3′-bipyridine, a meta-phenylene or a dinitrile.
+    fn can_close(&self, path: &[usize]) -> bool {
+        let &[first, ref inner @ .., last] = path else { return false };
+        let is_along_ring = |atoms: &[usize]| {
+            let ring = atoms.first_chunk().and_then(|&angle| self.ring(angle, RIGID_RING));
+            ring.is_some_and(|ring| atoms.iter().all(|atom| ring.contains(atom)))
+        };
+        let is_flat = |&atom: &usize| self.shape(atom) == Shape::Trigonal;
+        // The lone pair of a ring's flat atom reaches only what hangs on the atoms beside it.
+        let looks_away = |donor: usize, start: &[usize]| {
+            self[donor].degree() == 2 && is_flat(&donor) && is_along_ring(start)
+        };
+        let straight = path.iter().filter(|&&atom| self.shape(atom) == Shape::Linear).count();
+        let is_across_ring = inner.iter().all(is_flat) && is_along_ring(inner);
+        path.len() >= 3 + 2 * straight
+            && !looks_away(first, &path[..3])
+            && !looks_away(last, &path[path.len() - 3..])
+            && !is_across_ring
     }
 
     /// How readily an atom binds, from 0. Only atoms of a ligand's best rank count.
@@ -55,8 +74,10 @@ impl Skeleton {
             () if node.is_metal() || node.charge > 0 => None,
             () if beside(&|other| other.is_metal() || other.role == Role::Centroid) => None,
             () if self.is_between_carbonyls(atom) => None,
+            () if node.is(&["N"]) && self.is_in_carbene_ring(atom) => None,
             () if is_anion || node.is(&["C"]) && is_carbene => Some(0),
             () if node.is(&["O"]) && degree == 1 && self.is_in_diketonate(atom) => Some(0),
+            () if node.is(&["S"]) && degree == 1 && self.is_beside_thiolate(atom) => Some(0),
             () if node.is(&["P", "As", "Sb"]) && degree == 3 => Some(0),
             () if node.is(&["N"]) && (degree == 2 && shape != Shape::Linear || is_amine) => Some(0),
             () if node.is(&["N"]) && degree == 1 || node.is(&["S", "Se"]) && degree < 3 => Some(1),
@@ -68,6 +89,19 @@ impl Skeleton {
             }
             () => None,
         }
+    }
+
+    /// Whether it has two bonds, in a ring with a carbon that has two, as in a triazolylidene.
+    fn is_in_carbene_ring(&self, atom: usize) -> bool {
+        let [a, b] = self[atom].links[..] else { return false };
+        let is_carbene = |&member: &usize| self[member].is(&["C"]) && self[member].degree() == 2;
+        self.ring([a.to, atom, b.to], RIGID_RING).is_some_and(|ring| ring.iter().any(is_carbene))
+    }
+
+    /// Whether its neighbour also bears an anionic sulfur, as in a dithiocarbamate or a xanthate.
+    fn is_beside_thiolate(&self, sulfur: usize) -> bool {
+        let mut beyond = self[sulfur].bonds().flat_map(|link| self[link.to].bonds());
+        beyond.any(|link| self[link.to].is(&["S"]) && self[link.to].charge < 0)
     }
 
     /// Whether three flat atoms lie between a carbonyl oxygen and an anionic one, as in acac.
@@ -116,76 +150,5 @@ impl Skeleton {
             |&member: &usize| self[member].is(&["C"]) && self[member].degree() == 3;
         (angles.filter_map(|angle| self.ring(angle, 5)))
             .find(|ring| ring.len() == 5 && ring.iter().all(is_flat_carbon))
-    }
-
-    /// Gives each donor a point for the metal. Donors that are bonded to each other share one.
-    /// Returns how they bind, such as `N,N` or `η5`.
-    pub fn offer(&mut self, donors: &[usize]) -> String {
-        let stand_in = Element::from_symbol(STAND_IN).expect("it is an element");
-        let mut modes = Vec::new();
-        for group in self.runs(donors) {
-            let point = self.add(Node::new(stand_in, Role::Point));
-            group.iter().for_each(|&donor| self[donor].is_marked = false);
-            let &[donor] = &group[..] else {
-                self.add_centroid(point, &group);
-                modes.push(format!("η{}", group.len()));
-                continue;
-            };
-            // The lone pair of a stereocentre, or of an imine, becomes the bond.
-            let away = -self[donor].links.iter().map(|link| link.direction).sum::<Vector>();
-            let is_bent = self[donor].degree() < 2 && self.shape(donor) != Shape::Linear;
-            self.connect(donor, point, Order::Single);
-            if !is_bent && away.length() > 0.3 {
-                self.link_mut(donor, point).direction = away.normalize();
-            }
-            modes.push(self[donor].element.to_string());
-        }
-        modes.join(",")
-    }
-
-    /// Replaces a metal's bonds to atoms that are bonded to each other by one to their centroid.
-    pub fn gather_side_on(&mut self) {
-        for metal in self.all() {
-            let bound = self[metal].links.iter().map(|link| link.to);
-            let bound = Vec::from_iter(
-                bound.filter(|&atom| self[metal].is_metal() && !self[atom].is_metal()),
-            );
-            for group in self.runs(&bound).into_iter().filter(|group| group.len() > 1) {
-                self[metal].links.retain(|link| !group.contains(&link.to));
-                group.iter().for_each(|&atom| self[atom].links.retain(|link| link.to != metal));
-                self.add_centroid(metal, &group);
-            }
-        }
-    }
-
-    fn add_centroid(&mut self, metal: usize, members: &[usize]) {
-        let position = centroid(members.iter().map(|&atom| self[atom].position));
-        let middle = self.add(Node { position, ..Node::new(Element::C, Role::Centroid) });
-        self.connect(middle, metal, Order::Single);
-        members.iter().for_each(|&atom| self.connect(middle, atom, Order::Contact));
-    }
-
-    /// Some atoms, sorted into the sets that their own bonds join. The single bond of a diene parts
-    /// nothing, so its four carbons bind as one.
-    fn runs(&self, atoms: &[usize]) -> Vec<Vec<usize>> {
-        let mut runs = Vec::<Vec<usize>>::new();
-        for &first in atoms {
-            if !runs.iter().flatten().any(|&known| known == first) {
-                let is_joined = self.reach(&[first], |_, to| atoms.contains(&to));
-                runs.push(atoms.iter().copied().filter(|&atom| is_joined[atom]).collect());
-            }
-        }
-        runs
-    }
-
-    /// The metals that a ligand can be added to: all but those of sandwiches, if there are others.
-    pub fn open_metals(&self) -> Vec<usize> {
-        let metals =
-            Vec::from_iter(self.with_role(Role::Atom).filter(|&atom| self[atom].is_metal()));
-        let is_sandwich = |metal: usize| {
-            let is_ring = |link: &Link| self[link.to].role == Role::Centroid;
-            self[metal].degree() == 2 && self[metal].bonds().all(is_ring)
-        };
-        metals.iter().copied().filter(|&metal| metals.len() == 1 || !is_sandwich(metal)).collect()
     }
 }

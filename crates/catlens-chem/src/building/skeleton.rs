@@ -19,6 +19,7 @@ pub(super) struct Node {
     pub role: Role,
     /// An atom's fragment, or a point's site. It is empty on the points by which a part attaches.
     pub label: Arc<str>,
+    /// An atom's formal charge, or for a point that of the ligand which was cut off there.
     pub charge: i32,
     pub links: Vec<Link>,
     pub position: Vector,
@@ -49,6 +50,8 @@ pub(super) struct Link {
     /// As measured.
     pub length: Option<f64>,
     pub hold: Hold,
+    /// Whether a donor, or a centroid, gives both electrons of this bond to a metal.
+    pub is_dative: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -122,7 +125,14 @@ impl Node {
 
 impl Link {
     pub fn new(to: usize, order: Order) -> Self {
-        Self { to, order, direction: Vector::ZERO, length: None, hold: Hold::Free }
+        Self {
+            to,
+            order,
+            direction: Vector::ZERO,
+            length: None,
+            hold: Hold::Free,
+            is_dative: false,
+        }
     }
 
     pub fn is_directed(&self) -> bool {

@@ -1,9 +1,10 @@
 //! Ligands on metals.
 
 use catlens_chem::Graph;
-use catlens_chem::building::Misfit;
+use catlens_chem::building::{Misfit, Polyhedron};
+use catlens_chem::geometry::turn;
 
-use super::{bend, distance, drawn, filled, fixed, group, those, torsion};
+use super::{bend, distance, drawn, filled, fixed, group, joined, those, torsion};
 
 #[test]
 fn donors_are_found_where_they_are_plain() {
@@ -25,11 +26,36 @@ fn donors_are_found_where_they_are_plain() {
         ("[C-]#[O+]", "C"),
         ("[cH-]1cccc1", "η5"),
         ("[CH:1]1=[CH:1]CC[CH:1]=[CH:1]CC1", "η2,η2"),
+        ("CN(C)C(=S)[S-]", "S,S"),
+        ("CN1C=NN(C)[C]1", "C"),
+        ("[O-]c1cccc2cccnc12", "O,N"),
+        ("c1cnc2ncccc2c1", "N,N"),
+        ("CP(C)c1cccc2cccc(P(C)C)c12", "P,P"),
+        ("CC1(C)c2cccc(P(C)C)c2Oc2c(P(C)C)cccc21", "P,P"),
+        ("CN1CCN(C)CC1", "N,N"),
+        ("NCCO", "N"),
     ] {
         assert_eq!(group(smiles).unwrap().binding.unwrap(), binding, "{smiles}");
     }
     assert!(["CC(=O)C=C(C)[O-]", "CC(=O)[O-]"].iter().all(|it| group(it).unwrap().open.is_empty()));
     assert!(matches!(group("c1cnnc(n1)P(C)C"), Err(Misfit::AmbiguousDonors(_))));
+}
+
+#[test]
+fn donors_that_cannot_face_one_metal_are_no_chelate() {
+    for smiles in [
+        "c1ccc(-c2cccnc2)nc1",
+        "CP(C)CCc1cccnc1",
+        "CN1CCC[C@H]1c1cccnc1",
+        "c1cc(-c2ccncc2)ccn1",
+        "c1cnccn1",
+        "c1cncnc1",
+        "CP(C)c1cccc(c1)P(C)C",
+        "CP(C)C#CP(C)C",
+        "N#CCCC#N",
+    ] {
+        assert!(matches!(group(smiles), Err(Misfit::AmbiguousDonors(_))), "{smiles}");
+    }
 }
 
 /// The bites are the textbook ones of dppm, dppe, dppp and bipyridine. A start need only be near.
@@ -53,8 +79,37 @@ fn chelates_close_with_their_usual_bites_in_the_square_plane() {
             donors.iter().all(|&it| bend(&atoms, [it, 1, 0]).max(bend(&atoms, [it, 1, 2])) > 165.0)
         );
     }
-    let misfit = filled(&core, &[("L", "c1cc(-c2ccncc2)ccn1")]).unwrap_err();
+    let misfit = filled(&core, &[("L", "c1cc(-c2cc[n:1]cc2)cc[n:1]1")]).unwrap_err();
     assert!(misfit.to_string().starts_with("it does not fit"), "{misfit}");
+}
+
+#[test]
+fn a_lone_chelate_keeps_its_bite() {
+    for (smiles, donor, bite) in [("dppe", "P", 85.0), ("bpy", "N", 80.0)] {
+        let atoms = filled(&drawn("[Cu+]"), &[("L", smiles)]).unwrap().atoms;
+        let donors = those(&atoms, donor);
+        assert_eq!(Graph::from_geometry(&atoms).unwrap().neighbours(0), donors);
+        assert!((bend(&atoms, [donors[0], 0, donors[1]]) - bite).abs() < 8.0, "{smiles}");
+    }
+}
+
+#[test]
+fn four_ligands_are_tetrahedral_on_d10_and_square_on_d8() {
+    use Polyhedron::{SquarePlanar, Tetrahedral};
+    for (core, ligand, polyhedron) in [
+        ("*[Pd](*)(*)*", "PMe3", Tetrahedral),
+        ("*[Ni](*)(*)*", "CO", Tetrahedral),
+        ("*[Ni](*)(*)*", "cod", Tetrahedral),
+        ("CP(C)(C)->[Ni]1<-C=C->1", "bpy", Tetrahedral),
+        ("*[Pd+2](*)(*)*", "MeCN", SquarePlanar),
+        ("*[Rh+](*)(*)*", "cod", SquarePlanar),
+        ("*[Ni](*)(*)*", "acac", SquarePlanar),
+        ("C[Ni]C", "bpy", SquarePlanar),
+    ] {
+        let assembly = joined(&drawn(core), &[("L", &group(ligand).unwrap())]).unwrap();
+        assert_eq!(assembly.polyhedron, Some(polyhedron), "{ligand} on {core}");
+        assembly.build(0).unwrap();
+    }
 }
 
 #[test]
@@ -77,6 +132,25 @@ fn one_ligand_takes_the_place_of_another_on_a_fixed_core() {
             those(&atoms, "P").iter().filter(|&&it| bend(&atoms, [it, 1, halide]) > 160.0).count()
         };
         assert_eq!([trans(0), trans(2)], [1, 1], "{smiles}");
+    }
+}
+
+#[test]
+fn an_anion_that_a_ligand_replaces_takes_its_charge_along() {
+    for (parent, ligand, replaced, new, charge) in [
+        ("Cl[Au]", "PMe3", "Cl", "[Br-]", 0),
+        ("Cl[Au]", "PMe3", "Cl", "MeCN", 1),
+        ("Cl[Au]", "PMe3", "Cl", "Me", 0),
+        ("Cl[Au]", "PMe3", "P", "MeCN", 0),
+        ("Cl[Au]", "PMe3", "P", "[Br-]", -1),
+        ("Cl[Ti+](Cl)Cl", "Cp", "C", "Cp*", 0),
+        ("C[Pt+]<-P(C)(C)C", "acac", "O", "acac", 0),
+        ("C[Pt+]<-P(C)(C)C", "acac", "O", "MeCN", 1),
+    ] {
+        let atoms = filled(&drawn(parent), &[("L", ligand)]).unwrap().atoms;
+        let core = fixed(&atoms, &[("L", those(&atoms, replaced)[0])]).unwrap();
+        let assembly = joined(&core, &[("L", &group(new).unwrap())]).unwrap();
+        assert_eq!(assembly.charge, charge, "{new} for {replaced} on {parent}");
     }
 }
 
@@ -135,6 +209,29 @@ fn an_open_axis_has_one_sense_in_a_whole_library() {
     }
     let free = super::embedded(monophos);
     assert!(bend(&free, [1, 3, 4]) < 112.0);
+}
+
+#[test]
+fn an_open_face_is_the_same_in_a_whole_library() {
+    let ferrocene = "CP(C)C[C-]12->[Fe+2]3456789(<-[CH]1=[CH]->3[CH]->4=[C]2->5P(C)C)<-[CH]1=[CH]->6[CH-]->7[CH]->8=[CH]1->9";
+    // Each ligand has a carbon that binds a metal, and two neighbours of that carbon.
+    for (ligand, [carbon, a, b]) in [
+        ("C[c-]1cccc1CC", [1, 0, 2]),
+        ("C[CH:1]=[CH2:1]", [1, 0, 2]),
+        ("C/[CH:1]=[CH:1]/CC", [1, 0, 2]),
+        ("CP(C)CC[c-]1cccc1C", [5, 4, 6]),
+        (ferrocene, [4, 3, 6]),
+    ] {
+        let part = group(ligand).unwrap();
+        assert!(part.open.iter().any(|it| it.starts_with("the face")), "{ligand}");
+        let face = |seed: u64| {
+            let core = drawn(["Cl[Rh]Cl", "Br[Ir]Br", "I[Co]I"][seed as usize % 3]);
+            let atoms = joined(&core, &[("L", &part)]).unwrap().build(seed).unwrap().atoms;
+            let metal = those(&atoms, "Fe").pop().unwrap_or(1);
+            turn(atoms[3 + carbon].position, [3 + a, 3 + b, metal].map(|it| atoms[it].position))
+        };
+        assert_eq!((0..9).map(face).sum::<i32>().abs(), 9, "{ligand}");
+    }
 }
 
 #[test]
