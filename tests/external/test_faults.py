@@ -1,8 +1,7 @@
-"""Each command is killed at random moments and runs out of space; its earlier result stays."""
+"""Each command is killed at random moments and fills a disk; its earlier result stays."""
 
 import random
-import resource
-import signal
+import shutil
 import subprocess
 import time
 
@@ -16,6 +15,7 @@ DATA = [PHOSPHINES / "results.csv", "--target=ee (%)", "--join", LIGANDS]
 RUNS = sorted((COPPER / "300K").glob("*.trj.gz"))[:6]
 TEMPLATE = REPOSITORY / "examples/templates/optimise.gjf"
 KILLS = 6
+PAGE = 4096
 
 COMMANDS = {
     "fit": [*DATA, "--scrambles=9"],
@@ -44,40 +44,71 @@ def contents(folder):
     return {path: path.read_bytes() for path in files if not str(path).startswith(drafts)}
 
 
-def run_out_of_space():
-    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+@pytest.fixture
+def disk(lab):
+    """A file system of its own, small enough to fill."""
+    folder = lab / "disk"
+    folder.mkdir(exist_ok=True)
+    subprocess.check_call(["mount", "--types=tmpfs", "--options=size=32m", "tmpfs", folder])
+    yield folder
+    subprocess.check_call(["umount", "--lazy", folder])
+
+
+def run_with(free, command, disk):
+    """Runs a command with only so many bytes left on the disk."""
+    (disk / "ballast").write_bytes(bytes(shutil.disk_usage(disk).free - free))
+    ended = subprocess.run(command, cwd=disk, capture_output=True, text=True, check=False)
+    (disk / "ballast").unlink()
+    return ended
+
+
+def kill_at(moment, command, folder):
+    with subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL) as running:
+        time.sleep(moment)
+        running.kill()
+
+
+def timed(command, folder):
+    begun = time.monotonic()
+    subprocess.run(command, cwd=folder, stderr=subprocess.DEVNULL, check=False)
+    return time.monotonic() - begun
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_the_earlier_result_stays_whole(lab, name):
-    folder = lab / name
-    folder.mkdir()
+def test_the_earlier_result_stays_whole(disk, name):
     output = "out.csv" if name in ("predict", "describe") else "out"
     command = [PROGRAM, name, *COMMANDS[name], "--quiet", "-o", output]
-    begun = time.monotonic()
-    subprocess.run(command, cwd=folder, stderr=subprocess.DEVNULL, check=False)
-    seconds = time.monotonic() - begun
-    if (folder / output).is_dir():
-        (folder / output / "mine.txt").write_text("mine")
-    whole = contents(folder)
+    seconds = timed(command, disk)
+    if (disk / output).is_dir():
+        (disk / output / "mine.txt").write_text("mine")
+    whole = contents(disk)
     assert len(whole) >= 1
+
+    size = sum(map(len, whole.values()))
+    for free in (0, size // 2 // PAGE * PAGE):
+        full = run_with(free, command, disk)
+        assert full.returncode == 1 and "No space left" in full.stderr
+        assert contents(disk) == whole
 
     # The same command writes the same bytes, so the old and the new result compare equal.
     moments = random.Random(0)
     for _ in range(KILLS):
-        with subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL) as running:
-            time.sleep(seconds * moments.uniform(0.5, 1.05))
-            running.kill()
-        assert contents(folder) == whole
+        kill_at(seconds * moments.uniform(0.5, 1.05), command, disk)
+        assert contents(disk) == whole
 
-    full = subprocess.run(
-        command,
-        cwd=folder,
-        preexec_fn=run_out_of_space,
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    assert full.returncode == 1 and "cannot write" in full.stderr
-    assert contents(folder) == whole
+
+def test_runs_that_are_killed_and_out_of_space_end_as_undisturbed_ones_do(disk):
+    def command(output):
+        flags = ["--runs=3", "--time=60fs", "--equilibrate=100fs", "--restrain=2-3=2.55"]
+        return [PROGRAM, "sample", COPPER / "start.xyz", *flags, "--quiet", "-o", output]
+
+    def runs(output):
+        return {path.name: path.read_bytes() for path in (disk / output).glob("run*.xyz.gz")}
+
+    seconds, moments = timed(command("calm"), disk), random.Random(0)
+    for pages in (10, 40, 80):
+        assert run_with(pages * PAGE, command("troubled"), disk).returncode == 1
+    for _ in range(KILLS):
+        kill_at(seconds * moments.uniform(0.05, 0.3), command("troubled"), disk)
+    subprocess.check_call(command("troubled"), cwd=disk)
+    assert len(runs("calm")) == 3 and runs("troubled") == runs("calm")

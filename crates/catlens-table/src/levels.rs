@@ -72,6 +72,22 @@ impl Table {
             .collect()
     }
 
+    /// The groups of rows that have the same label in every column.
+    pub fn identical_rows(&self) -> Groups {
+        let mut groups = Groups::by(vec![(); self.rows()]);
+        for column in &self.columns {
+            // A row that is alone stays so, and most are after the first column.
+            let keep_case = column.holds_structures();
+            let key = |(&group, cell): (&usize, &Cell)| {
+                (group, (groups.members()[group].len() > 1).then(|| cell.key(keep_case)))
+            };
+            if groups.count() < self.rows() {
+                groups = Groups::by(groups.of_row().iter().zip(&column.cells).map(key));
+            }
+        }
+        groups
+    }
+
     /// The rows in which a column has this label; `None` if there is no such column.
     pub fn rows_with(&self, column: &str, level: &Cell) -> Option<Vec<usize>> {
         let has = self.columns[self.position(column)?].has_level(level);

@@ -8,7 +8,7 @@ use clap::CommandFactory;
 use crate::repository;
 
 /// Flags of other programs that the manual mentions.
-const FOREIGN: &str = "box couplings covers dev git gfnff hess ixyz length-units locked md mquick namespace \
+const FOREIGN: &str = "box clusters couplings covers dev git gfnff hess ixyz length-units locked md mquick namespace \
     nocapture ohess oniom open opt partition path plumed release replays sanitizer show-output tables test \
     vea vip vipea vomega workspace";
 

@@ -91,6 +91,8 @@ impl Belief<'_> {
         let spread = (self.variances[position].max(0.0) + self.chosen.noise).sqrt();
         let link = left * faer::Scale(1.0 / spread);
         self.variances.iter_mut().zip(link.iter()).for_each(|(v, l)| *v -= l * l);
+        // Without room to spare, each new column would copy all the others.
+        self.links.reserve(self.links.nrows(), (self.links.ncols() + 1).next_multiple_of(32));
         self.links.push_col(link.as_ref());
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use catlens_learn::Groups;
 use catlens_table::{Cell, Role, SplitColumn};
 use serde::Serialize;
 
@@ -70,13 +71,18 @@ pub fn inspect(settings: &InspectSettings) -> Result<Inspection, Error> {
         let report = |(column, role): (&catlens_table::Column, Role)| {
             let filled: Vec<usize> =
                 rows.iter().copied().filter(|&row| !column.cells[row].is_missing()).collect();
+            let numbers = column.numbers(&filled);
+            let distinct = match numbers.iter().any(|number| number.is_nan()) {
+                true => column.levels(&filled),
+                false => Groups::of_values(&numbers),
+            };
             ColumnReport {
                 name: column.name.clone(),
                 letters: catlens_table::Place::letters(column.position),
                 role: role.name(),
                 reason: matches!(role, Role::SetAside(_)).then(|| role.to_string()),
                 filled: filled.len(),
-                distinct: column.levels(&filled).count(),
+                distinct: distinct.count(),
                 example: match filled.first().map(|&row| &column.cells[row]) {
                     Some(cell @ Cell::Structure(_)) => cell.to_string().as_str().into(),
                     cell => cell.cloned().unwrap_or_default(),

@@ -148,7 +148,7 @@ impl Component {
             let column = table.columns.remove(table.find(key)?);
             table.columns.insert(place, catlens_table::Column { name: key.clone(), ..column });
         }
-        let rows = catlens_learn::Groups::by(table.keys(&Vec::from_iter(0..table.columns.len())));
+        let rows = table.identical_rows();
         let named = rows
             .members()
             .iter()

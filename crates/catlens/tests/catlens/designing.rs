@@ -116,6 +116,23 @@ fn failed_pending_and_excluded_rows_are_never_picked() {
 }
 
 #[test]
+fn traces_of_product_without_a_selectivity_are_failures_as_in_a_fit() {
+    let lab = sheet(|row| if (1..=4).contains(&row) { "2,".into() } else { begun(row) });
+    let next = design(&lab, "target = 'ee'; batch = 200");
+    assert_eq!(next.summary["targets"]["ee"]["failed"], 4);
+    assert!(picked(&next).iter().all(|row| !(1..=4).contains(row)));
+}
+
+#[test]
+fn names_that_hardly_repeat_are_no_descriptors() {
+    let lab = Lab::new();
+    lab.table("t.csv", "name,a,b,c", 700, |row| format!("L{},{}", row.min(650), crate::abc(row)));
+    let settings = support::settings(lab.path(), "table = './t.csv'").unwrap();
+    let next = catlens::design(&settings, &Monitor::new()).unwrap();
+    assert_eq!(next.summary["descriptors"], serde_json::json!(["a", "b", "c"]));
+}
+
+#[test]
 fn a_dear_candidate_gives_way() {
     let lab = sheet(begun);
     let best = picked(&design(&lab, "target = 'yield'"))[0];
@@ -157,7 +174,7 @@ fn a_candidate_without_descriptors_is_counted() {
     lab.write("ligands.csv", &lab.read("ligands.csv").replace("L3,", "other,"));
     let next = design(&lab, "target = 'yield'");
     assert_eq!(next.summary["set_aside"], 12);
-    assert!(next.answer.iter().any(|it| it.contains("descriptors are added: 12 rows")));
+    assert!(next.answer.iter().any(|it| it.contains("even if run: 12 rows")));
 }
 
 #[test]

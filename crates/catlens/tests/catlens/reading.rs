@@ -226,3 +226,19 @@ fn gaps_in_the_test_never_cost_a_descriptor() {
     let summary = lab.fit(&format!("{QUICK}; target = 'y'"));
     assert_eq!((terms(&summary), summary.test_rows), (vec!["a", "b"], 1));
 }
+
+#[test]
+fn a_component_that_no_join_describes_is_read_from_its_smiles_or_named() {
+    let (lab, substrates) = (Lab::new(), ["C=Cc1ccccc1", "O=C(OCC)C=O", "CCCCCCC=C"]);
+    lab.table("ligands.csv", "name,a,b,c", 12, |row| format!("L{row},{}", abc(row)));
+    lab.table("t.csv", "ligand,ligand smiles,substrate,solvent,y", 72, |row| {
+        let (ligand, substrate, solvent) = (row / 6, row % 3, ["THF", "DCM"][row % 2]);
+        let (smiles, y) = ("C".repeat(6 + ligand / 2), law(ligand) + 2.0 * substrate as f64);
+        format!("L{ligand},P{smiles},{},{solvent},{y}", substrates[substrate])
+    });
+    let summary = lab.fit("target = 'y'; join = 'ligand=./ligands.csv'");
+    let noted = |text: &str| summary.notes.iter().filter(|note| note.contains(text)).count();
+    assert_eq!([noted("The SMILES in `substrate`"), noted("The SMILES in")], [1, 1]);
+    assert_eq!(noted("the levels of `solvent` apart"), 1);
+    assert!(summary.predictor_scores().held_out.as_ref().unwrap().errors.r2 > 0.9);
+}

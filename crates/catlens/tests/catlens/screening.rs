@@ -290,3 +290,15 @@ fn a_result_that_is_saved_later_records_its_inputs_as_they_were_read() {
     assert!(lab.read("first/settings.toml").contains("more.csv\" = "));
     assert_eq!(lab.read("later/settings.toml"), lab.read("first/settings.toml"));
 }
+
+#[test]
+fn ties_at_the_top_are_named() {
+    let lab = lab();
+    lab.fit(&format!("target = 'y'; model = 'linear'; terms = 1; {JOINS}; output = './out'"));
+    // The one term is the ligand's, so its four bases tie.
+    let answer = lab.screen(VARY).summary.answer;
+    assert!(
+        answer.iter().any(|it| it.starts_with("The first 4 listed have the same")),
+        "{answer:?}"
+    );
+}

@@ -199,15 +199,19 @@ fn an_interrupted_fit_goes_on_from_its_checkpoints() {
     );
     let settings: FitSettings = support::settings(lab.path(), &toml.replace("; ", "\n")).unwrap();
     catlens::fit(&settings, &Monitor::new()).unwrap();
-    let (whole, monitor) = (lab.read("out/model.json"), Monitor::new());
-    std::thread::scope(|scope| {
-        let fit = scope.spawn(|| catlens::fit(&settings, &monitor));
-        while !fit.is_finished() && !matches!(monitor.progress(), ("Fitting", 30.., _)) {
-            std::thread::yield_now();
-        }
-        monitor.cancel();
-        assert!(matches!(fit.join().unwrap(), Err(catlens::Error::Paused(_))));
-    });
+    let whole = lab.read("out/model.json");
+    let is_paused = |monitor: Monitor| {
+        std::thread::scope(|scope| {
+            let fit = scope.spawn(|| catlens::fit(&settings, &monitor));
+            while !fit.is_finished() && !matches!(monitor.progress(), ("Fitting", 30.., _)) {
+                std::thread::yield_now();
+            }
+            monitor.cancel();
+            matches!(fit.join().unwrap(), Err(catlens::Error::Paused(_)))
+        })
+    };
+    // On a busy machine the training can end before this thread has its turn.
+    assert!((0..20).any(|_| is_paused(Monitor::new())));
     assert_eq!(std::fs::read_dir(lab.path().join("out.checkpoints")).unwrap().count(), 1);
     let notes = catlens::fit(&settings, &Monitor::new()).unwrap().fits.remove(0).summary.notes;
     assert!(notes.iter().any(|note| note.contains("went on from the checkpoints")));

@@ -23,7 +23,7 @@ pub(crate) fn smiles_columns(table: &Table) -> Vec<&Column> {
 }
 
 /// The columns of SMILES that vary, are not ignored, and on which no descriptor depends. Where joins
-/// bring descriptors, only the components that the results table repeats count.
+/// bring descriptors, only further components of the results table count.
 pub(super) fn undescribed(
     assembled: &Assembled,
     settings: &DataSettings,
@@ -41,7 +41,7 @@ pub(super) fn undescribed(
     let rows: Vec<usize> = (0..table.rows()).collect();
     let roles = assembled.roles(&rows, &settings.request(SplitColumn::Guess))?;
     if assembled.joins_bring_descriptors(&roles) {
-        let own = assembled.repeated_labels(&roles);
+        let own = assembled.free_labels(&roles);
         columns.retain(|column| own.contains(&column.name.as_str()));
     }
     let ignored = table.select(&settings.ignore)?;
