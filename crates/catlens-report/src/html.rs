@@ -6,11 +6,11 @@ use crate::draw::canvas::COLUMN_WIDTH;
 use crate::draw::text::printable;
 use crate::molecule::json;
 use crate::page::{FIGURE_FORMATS, Formats, GALLERY_FORMATS};
-use crate::prose::prose;
+use crate::prose::{formula, prose};
 use crate::{Block, Figure, Page, Table, Tone, plots};
 
 /// A cell of more characters gets room to wrap in, and a word of more, such as a SMILES, may be broken.
-const LONG: usize = 24;
+const LONG: usize = 20;
 
 pub fn render(page: &Page) -> String {
     let html = PageView { page }.to_string();

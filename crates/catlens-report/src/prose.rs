@@ -29,6 +29,14 @@ pub fn prose(text: &str) -> Prose {
     Prose { pieces }
 }
 
+/// Lets an equation wrap only before a sign.
+pub fn formula(text: &str) -> String {
+    let joined = text.replace(' ', "\u{a0}");
+    ['=', '+', '−'].iter().fold(joined, |text, sign| {
+        text.replace(&format!("\u{a0}{sign}\u{a0}"), &format!(" {sign}\u{a0}"))
+    })
+}
+
 fn with_flags(text: &str) -> Vec<Piece> {
     let plain = |text: &str| Piece::Plain(text.replace(" %", "\u{a0}%"));
     let (mut pieces, mut done) = (Vec::new(), 0);
@@ -46,7 +54,12 @@ fn with_flags(text: &str) -> Vec<Piece> {
 
 #[cfg(test)]
 mod tests {
-    use super::prose;
+    use super::{formula, prose};
+
+    #[test]
+    fn a_term_stays_on_one_line() {
+        assert_eq!(formula("y = 1 − 2 B1").replace('\u{a0}', "~"), "y =~1 −~2~B1");
+    }
 
     #[test]
     fn names_and_flags_are_set_apart_and_stay_text() {

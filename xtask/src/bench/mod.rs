@@ -61,6 +61,7 @@ enum Part {
     Mechanism,
     Build,
     Python,
+    Scaling,
     Networks,
     Jobs,
 }
@@ -170,6 +171,9 @@ pub fn run(Settings { data, torch, only }: &Settings) -> Result<()> {
     }
     if is_wanted(Part::Python) {
         python::run(data, &peers, folder)?;
+    }
+    if is_wanted(Part::Scaling) {
+        python::scaling(data, &peers, &program, folder)?;
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! What calling from Python costs beyond the same call in Rust.
+//! What calling from Python costs beyond the same call in Rust, and how both grow with their input.
 
 use std::path::Path;
 use std::process::Command;
@@ -14,11 +14,7 @@ use super::peers::{Peers, numbers};
 use super::{best_time, duration, title};
 
 pub fn run(data: &Path, peers: &Peers, folder: &Path) -> Result<()> {
-    crate::output(
-        Command::new(&peers.python)
-            .args(["-m", "pip", "install", "--force-reinstall"])
-            .arg(crate::repository()),
-    )?;
+    install(peers)?;
     let script = || {
         let mut command = Command::new(&peers.python);
         command.arg(peers.scripts.join("from_python.py"));
@@ -85,6 +81,20 @@ pub fn run(data: &Path, peers: &Peers, folder: &Path) -> Result<()> {
         println!("| {shape} | {} | {} | {:.0}× |", duration(own), duration(peer), peer / own);
     }
     Ok(())
+}
+
+/// Every command and estimator at three sizes. It needs xtb on PATH.
+pub fn scaling(data: &Path, peers: &Peers, program: &Path, folder: &Path) -> Result<()> {
+    install(peers)?;
+    let mut script = Command::new(&peers.python);
+    script.arg(peers.scripts.join("scaling.py")).arg(program).arg(data.canonicalize()?);
+    anyhow::ensure!(script.current_dir(folder).status()?.success(), "scaling.py failed");
+    Ok(())
+}
+
+fn install(peers: &Peers) -> Result<()> {
+    let pip = ["-m", "pip", "install", "--force-reinstall"];
+    crate::output(Command::new(&peers.python).args(pip).arg(crate::repository())).map(drop)
 }
 
 fn row(call: &str, input: &str, rust: f64, python: f64) {

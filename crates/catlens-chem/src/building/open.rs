@@ -66,15 +66,17 @@ impl Skeleton {
         self.all().filter_map(at_node).chain(self.bonds().filter_map(at_bond)).collect()
     }
 
-    /// Whether a double bond has two sides, and is in no small ring, not even one that the part is
-    /// yet to close.
+    /// Whether a double bond has two sides, and is in no small ring: not a chelate ring either, nor
+    /// one that the part is yet to close.
     fn can_be_trans(&self, a: usize, b: usize) -> bool {
         let points = || self.with_role(Role::Point).filter(|&point| self[point].label.is_empty());
         let mut spans = points().flat_map(|from| {
             points().filter_map(move |to| self.path(from, to, TRANS_RING, |_| true))
         });
+        let is_on_way = |node: usize| node != a && self[node].role == Role::Atom;
+        let closes = |link: &Link| self.path(link.to, b, TRANS_RING - 2, is_on_way).is_some();
         [a, b].iter().all(|&end| !self[end].is(&["O"]))
-            && self.ring_size(a, b, TRANS_RING - 1).is_none()
+            && !self[a].bonds_but(b).any(closes)
             && !spans.any(|path| path.contains(&a) && path.contains(&b))
     }
 

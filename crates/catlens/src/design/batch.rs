@@ -132,7 +132,14 @@ impl Campaign {
         };
         let others = (0..roles.len()).filter(is_shown).map(|at| &self.table.columns[at]);
         let id = self.id();
-        id.into_iter().chain(others.filter(|it| id.is_none_or(|id| id.name != it.name))).collect()
+        let others = others.filter(|it| id.is_none_or(|id| id.name != it.name));
+        let mut shown = Vec::from_iter(id.into_iter().chain(others));
+        // A joined table's SMILES would only repeat the sheet's.
+        let is_own = |column: &Column| column.origin.source == self.table.origin.source;
+        if shown.iter().any(|it| is_own(it) && it.holds_structures()) {
+            shown.retain(|it| is_own(it) || !it.holds_structures());
+        }
+        shown
     }
 
     /// A candidate's row in its sheet.

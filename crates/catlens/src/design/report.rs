@@ -89,14 +89,14 @@ pub(super) fn page(batch: &Batch, answer: &[String], seed: u32) -> Page {
     let others = pick(&open, &spaced(open.len(), MAPPED));
     let others = Vec::from_iter(others.into_iter().filter(|at| !batch.picks.contains(at)));
     let groups = [
-        ("Run", run),
-        ("Next", batch.picks.clone()),
         ("Untried", others),
+        ("Next", batch.picks.clone()),
+        ("Run", run),
         ("Pending", campaign.those(Standing::Pending)),
     ];
     // Picks and results come first, so that the page has room for their molecules.
     let drawn =
-        Drawn::new(campaign, [1, 0, 3, 2].iter().flat_map(|&it| groups[it].1.clone()).collect());
+        Drawn::new(campaign, [1, 2, 3, 0].iter().flat_map(|&it| groups[it].1.clone()).collect());
 
     let badge = if batch.cover.is_some() { "Covering the space" } else { "Optimising" };
     let mut blocks = vec![
@@ -191,13 +191,26 @@ impl Drawn {
         Series { name: if points.is_empty() { String::new() } else { name.into() }, points }
     }
 
+    /// In the colours that they have on the map, whose first is that of the untried.
+    fn results_and_forecasts(
+        &self,
+        measured: impl IntoIterator<Item = (usize, [f64; 2])>,
+        next: impl IntoIterator<Item = (usize, [f64; 2])>,
+    ) -> Vec<Series> {
+        vec![
+            self.series("", []),
+            self.series("Next, predicted", next),
+            self.series("Measured", measured),
+        ]
+    }
+
     fn map(&self, groups: &[(&str, Vec<usize>)]) -> Figure {
         let placed = |&at: &usize| (at, self.places[self.names[&at].0]);
         let mut placed =
             Vec::from_iter(groups.iter().map(|(_, rows)| Vec::from_iter(rows.iter().map(placed))));
         // A crowd of untried rows would hide the few that matter.
         let mut occupied = HashSet::new();
-        placed[2]
+        placed[0]
             .retain(|(_, place)| occupied.insert(place.map(|it| (it / MAP_CELL).round() as i64)));
         let series = groups.iter().zip(placed).map(|((name, _), points)| self.series(name, points));
         Figure {
@@ -228,10 +241,7 @@ impl Drawn {
             ),
             x_label: "Rank of result, then order of pick".into(),
             y_label: axis(objective),
-            plot: scatter(
-                vec![self.series("Measured", measured), self.series("Next, predicted", next)],
-                vec![best],
-            ),
+            plot: scatter(self.results_and_forecasts(measured, next), vec![best]),
         })
     }
 
@@ -243,11 +253,8 @@ impl Drawn {
         let forecasts =
             batch.forecasts[0].iter().flatten().zip(batch.forecasts[1].iter().flatten());
         let next = batch.picks.iter().zip(forecasts).map(|(&at, (x, y))| (at, [x[0], y[0]]));
-        let series = vec![
-            self.series("Measured", beaten),
-            self.series("Next, predicted", next),
-            self.series("Pareto front", front),
-        ];
+        let mut series = self.results_and_forecasts(beaten, next);
+        series.push(self.series("Pareto front", front));
         Some(Figure {
             name: "pareto_front".into(),
             caption: "The Pareto front: the results that no other beats in one target without losing in another.".into(),

@@ -88,6 +88,7 @@ fn amides_and_esters_are_z_and_allenes_are_twisted() {
 
 #[test]
 fn what_a_smiles_leaves_open_is_named() {
+    assert!(drawn("Cl[Ni]1([P](C)(C)C)Oc2ccccc2C=[N]1C").open.is_empty());
     for (smiles, open) in [
         ("CC(N)C(=O)O", &["the stereocentre C2"][..]),
         ("CC=CC", &["the double bond C2=C3"]),
