@@ -18,15 +18,23 @@ enum Piece {
 /// Sets names and flags apart, and keeps a percent sign on the line of its number.
 pub fn prose(text: &str) -> Prose {
     let (mut pieces, mut rest) = (Vec::new(), text);
-    while let Some((before, after)) = rest.split_once('`')
-        && let Some((name, after)) = after.split_once('`')
-    {
+    while let Some([before, name, after]) = first_name(rest) {
         pieces.extend(with_flags(before));
         pieces.push(Piece::Name(name.into()));
         rest = after;
     }
     pieces.extend(with_flags(rest));
     Prose { pieces }
+}
+
+/// Splits a text around its first name. A backtick within a word, as a prime, is left alone.
+fn first_name(text: &str) -> Option<[&str; 3]> {
+    let ticks = || text.match_indices('`').map(|(at, _)| at);
+    let start = ticks().find(|&at| at == 0 || text[..at].ends_with([' ', '(']))?;
+    let ends_word =
+        |at: usize| text[at + 1..].chars().next().is_none_or(|next| " .,:;)".contains(next));
+    let end = ticks().find(|&at| at > start && ends_word(at))?;
+    Some([&text[..start], &text[start + 1..end], &text[end + 1..]])
 }
 
 /// Lets an equation wrap only before a sign.
@@ -66,6 +74,7 @@ mod tests {
         for (text, html) in [
             ("`<b>` has 5 %", "<code>&#60;b&#62;</code> has 5\u{a0}%"),
             ("see --max-terms.", r#"see <code class="flag">--max-terms</code>."#),
+            ("2,2`-bipy, `4,4`-dtbpy`.", "2,2`-bipy, <code>4,4`-dtbpy</code>."),
             ("L`1 and a--b ---- c", "L`1 and a--b ---- c"),
         ] {
             assert_eq!(prose(text).to_string(), html);

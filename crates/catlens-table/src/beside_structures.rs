@@ -2,11 +2,9 @@
 
 use catlens_learn::Groups;
 
+use crate::bare_labels::{MOST_LEVELS, splits};
 use crate::vocabulary::Words;
 use crate::{Assembled, Column, Reason, Role};
-
-/// The most levels of a label that becomes an input without being asked.
-const MOST_LEVELS: usize = 100;
 
 impl Column {
     /// Whether it holds each row's charge, spin or oxidation state as a number.
@@ -55,8 +53,7 @@ impl Assembled {
         };
         let is_unseen = |&at: &usize| {
             let levels = columns[at].levels(rows);
-            let varies = Groups::by(structures.of_row().iter().zip(levels.of_row())) != structures;
-            (varies || Words::of(&columns[at].name).is_state())
+            (splits(&levels, &structures) || Words::of(&columns[at].name).is_state())
                 && levels.count() <= MOST_LEVELS
                 && !has_descriptors(&levels)
         };

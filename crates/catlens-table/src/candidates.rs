@@ -102,8 +102,8 @@ impl Assembled {
             let numbers = schema.read(table, &rows).features.descriptors;
             for at in self.undescribed(&labels, &rows, &numbers) {
                 let (name, levels) = (&table.columns[at].name, table.columns[at].levels(&rows));
-                // Beside descriptors, a label that hardly repeats is only a name.
-                if numbers.columns() > 0 && levels.count() > MOST_CLASSIFIERS.min(rows.len() / 2) {
+                if numbers.columns() > 0 && levels.count() > MOST_CLASSIFIERS {
+                    notes.push(format!("`{name}` has too many levels to be more than a name."));
                     continue;
                 }
                 notes.push(format!(
@@ -136,24 +136,6 @@ impl Assembled {
             }
         }
         self.guess_id(&of_names, rows).or_else(|| self.guess_id(roles, rows))
-    }
-
-    /// The labels that fix no descriptor, and do not follow from a label that does.
-    pub(crate) fn undescribed(
-        &self,
-        labels: &[usize],
-        rows: &[usize],
-        numbers: &Matrix,
-    ) -> Vec<usize> {
-        let levels = labels.iter().map(|&at| (at, self.table.columns[at].levels(rows)));
-        let (described, bare): (Vec<_>, Vec<_>) = levels.partition(|(_, levels)| {
-            (0..numbers.columns()).any(|column| levels.determine(numbers.column(column)))
-        });
-        let is_free = |(_, own): &(usize, catlens_learn::Groups)| {
-            let own = Vec::from_iter(own.of_row().iter().map(|&level| level as f64));
-            !described.iter().any(|(_, levels)| levels.determine(&own))
-        };
-        bare.into_iter().filter(is_free).map(|(at, _)| at).collect()
     }
 
     /// The sheet's own columns that are named as results and hold some.

@@ -126,20 +126,26 @@ impl Assembled {
             !asked.groups.contains(at) && asked.classifiers.iter().all(|it| it.0 != *at)
         });
         asked.classifiers.extend(unseen.iter().map(|&at| (at, None)));
-        let descriptors = descriptors(table, &roles, &asked, &rows)?;
         let mut schema = Schema {
             response,
             temperature: asked.temperature.clone(),
             id,
-            descriptors,
+            descriptors: descriptors(table, &roles, &asked, &rows)?,
             labels: Vec::new(),
             structure: self.structure.map(|at| table.columns[at].name.clone()),
             fixed_states: self.fixed_states(&roles, &rows),
         };
         let mut reading = schema.read(table, &rows);
-        let numbers = &reading.features.descriptors;
         let mut labels: Vec<usize> =
             (0..roles.len()).filter(|&at| roles[at] == Role::Label).collect();
+        let (by_name, unread) =
+            self.bare_labels(&labels, &rows, &reading.features.descriptors, request, &asked);
+        if !by_name.is_empty() {
+            asked.classifiers.extend(by_name.iter().map(|&at| (at, None)));
+            schema.descriptors = descriptors(table, &roles, &asked, &rows)?;
+            reading = schema.read(table, &rows);
+        }
+        let numbers = &reading.features.descriptors;
         let groups = asked
             .groups
             .iter()
@@ -147,13 +153,12 @@ impl Assembled {
             .collect();
         let mut notes = guesses(&schema, request, &asked, table);
         notes.extend(unseen.iter().map(|&at| format!("The structures do not show `{}`, so its levels are inputs too; --ignore leaves it out.", table.columns[at].name)));
-        if numbers.columns() > 0 && self.structure.is_none() {
-            let mut unread = self.undescribed(&labels, &rows, numbers);
-            unread.retain(|at| !asked.groups.contains(at));
-            notes.extend(names_in_words(table, &unread).map(|names| {
-                format!("No descriptor tells the levels of {names} apart; --join or --classifier makes them inputs.")
-            }));
-        }
+        notes.extend(names_in_words(table, &by_name).map(|names| {
+            format!("Known only by name, for want of descriptors, with a 0/1 input for each level: {names}. --ignore leaves one out.")
+        }));
+        notes.extend(names_in_words(table, &unread).map(|names| {
+            format!("Unknown to the predictor, for want of descriptors: {names}. --join, --smiles or --classifier makes one an input.")
+        }));
         if asked.groups.is_empty() && self.structure.is_none() {
             for hidden in hidden_labels(
                 numbers,

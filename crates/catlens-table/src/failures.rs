@@ -15,12 +15,15 @@ pub struct Failures {
     pub highest: f64,
     /// The rows of the table.
     pub rows: Vec<usize>,
+    /// The rows that lack the target although the other response is higher.
+    pub worked: Vec<usize>,
 }
 
 impl Failures {
-    /// Looks for a response by which the `missing` rows lie below all the `measured` ones.
+    /// Looks for a response by which the `missing` rows lie below all the `measured` ones, and at no
+    /// more than a quarter of the highest: a chemist may measure the ee of only the best.
     ///
-    /// Of the missing rows that have that response, four in five must lie below, and there must be
+    /// Of the missing rows that have that response, four in five must lie so low, and there must be
     /// three of them unless the response is at most 5: one low value can be chance.
     pub(crate) fn find(
         table: &Table,
@@ -38,11 +41,11 @@ impl Failures {
             let (floor, ceiling) = range(&known);
             let tried: Vec<(usize, f64)> =
                 missing.iter().filter_map(|&row| Some((row, value(row)?))).collect();
-            let (rows, values): (Vec<usize>, Vec<f64>) = tried
-                .iter()
-                .filter(|(_, value)| *value <= floor && *value < ceiling)
-                .copied()
-                .unzip();
+            let is_low = |&(_, value): &(usize, f64)| {
+                value <= floor && value < ceiling && value <= ceiling / 4.0
+            };
+            let (low, others): (Vec<_>, Vec<_>) = tried.iter().copied().partition(is_low);
+            let (rows, values): (Vec<usize>, Vec<f64>) = low.into_iter().unzip();
             let highest = range(&values).1;
             let convincing = 5 * rows.len() >= 4 * tried.len()
                 && (rows.len() >= 3 || !rows.is_empty() && highest <= 5.0);
@@ -50,6 +53,7 @@ impl Failures {
                 column: column.name.clone(),
                 highest,
                 rows,
+                worked: others.into_iter().map(|(row, _)| row).collect(),
             })
         };
         let others = table

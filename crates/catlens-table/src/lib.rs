@@ -5,6 +5,7 @@
 //! later table the same way.
 
 mod assembly;
+mod bare_labels;
 mod beside_structures;
 mod candidates;
 mod cell;

@@ -34,6 +34,11 @@ const NUMBERED: &[&str] = &[
     "sample",
     "substrate",
 ];
+/// What a reaction is made of.
+const COMPONENTS: &str = "acid activator additive alcohol aldehyde alkene alkyne amine anion atmosphere base \
+    boronate cat catalyst cocatalyst cosolvent counterion electrophile halide imine initiator ketone lig \
+    ligand metal nuc nucleophile olefin oxidant partner photocatalyst precatalyst precursor promoter \
+    reactant reagent reductant salt solv solvent source substrate";
 /// Words for a position in a list.
 const NUMBER: &[&str] = &["", "code", "idx", "index", "no", "nr", "num", "number"];
 
@@ -122,6 +127,13 @@ impl Words {
             [words, &qualifiers].concat().contains(&word.as_str()) || word.parse::<u8>().is_ok()
         };
         self.has(words) && self.0.iter().all(fits)
+    }
+
+    /// Whether it names a part of a reaction, such as `Base` or `Pd source`, and not its batch.
+    pub fn is_component(&self) -> bool {
+        self.has(&Vec::from_iter(COMPONENTS.split(' ')))
+            && !self.has(&["batch", "bottle", "lot", "supplier", "data", "literature"])
+            && !self.is(&["source"])
     }
 
     /// Whether it names an id, whatever the column holds.

@@ -9,6 +9,9 @@ use super::ideal::Shape;
 use super::skeleton::{Link, Role, Skeleton};
 use crate::Vector;
 
+/// The most atoms of a chelate, donors included, that cannot reach across a metal.
+const LONGEST_BENT: usize = 7;
+
 /// The arrangement of the ligands around a metal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -90,7 +93,9 @@ impl Skeleton {
         });
         let is_chelate = || {
             let [a, b] = [0, 1].map(|at| node.links[at].to);
-            self.path(a, b, LONGEST_CHELATE, |node| node != centre).is_some()
+            // The linear coinage metals are spanned by a long chelate.
+            let longest = if node.is(&["Cu", "Ag", "Au"]) { LONGEST_BENT } else { LONGEST_CHELATE };
+            self.path(a, b, longest, |node| node != centre).is_some()
         };
         let is_d8 = node.is(&["Ni", "Pd", "Pt", "Rh", "Ir", "Au"]) && !self.is_d10(centre);
         Some(match node.links.len() {

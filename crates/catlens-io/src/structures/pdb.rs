@@ -10,8 +10,10 @@ use super::line::{Line, letters, name, records};
 use crate::Fault;
 
 const RECORDS: [&str; 2] = ["ATOM", "HETATM"];
-/// How those names in amino acids start that look like the symbol of another element.
-const OF_AMINO_ACIDS: [&str; 10] = ["CA", "CD", "CE", "HE", "HG", "ND", "NE", "NH", "OG", "SG"];
+/// Residues whose atoms, such as `CA` and `HG1`, are never the elements that they look like. The last
+/// are what force fields call the states of some.
+const AMINO_ACIDS: &str = "ALA ARG ASN ASP CYS GLN GLU GLY HIS ILE LEU LYS MET PHE PRO SER THR TRP TYR VAL \
+    ASH CYM CYX GLH HID HIE HIP HSD HSE HSP LYN";
 
 pub fn read<'a>(
     lines: impl Iterator<Item = Line<'a>>,
@@ -110,10 +112,12 @@ fn element(line: Line, is_standard: bool) -> Result<Option<Element>, Fault> {
         return line.element(stated);
     }
     let label = Label { name: line.columns(12, 16), residue: line.columns(17, 21) };
-    let is_of_protein =
-        line.text.starts_with("ATOM") && OF_AMINO_ACIDS.contains(&line.columns(12, 14));
-    match (unindented(line).and_then(Element::from_symbol), label.alone()) {
-        (Some(by_place), _) if is_standard => Ok(Some(by_place)),
+    let is_of_protein = AMINO_ACIDS.split(' ').any(|residue| residue == label.residue);
+    // A name of four characters has no room for an indent; those that start with H are hydrogens.
+    let is_full = label.name.len() == 4 && !label.name.starts_with('H');
+    let start = unindented(line).or(is_full.then(|| line.columns(12, 14)));
+    match (start.and_then(Element::from_symbol), label.alone()) {
+        (Some(by_place), _) if is_standard && !is_full => Ok(Some(by_place)),
         (Some(by_place), Some(Some(by_name))) if by_place != by_name && !is_of_protein => Err(line
             .fault(format!(
                 "`{}` may be {by_name} or {by_place}; write the elements in columns 77 and 78",

@@ -259,10 +259,15 @@ fn the_indent_of_a_pdb_name_counts_only_if_the_file_keeps_to_the_standard() {
         (&[" N  ", " CA ", "CA  ", "CO  ", "CD11", "1HB ", " MW "][..], "N C Ca Co C H"),
         (&["N   ", "CA  ", "HE1 ", "CD  ", "NE2 ", "PD  ", "FE  "], "N C H C N Pd Fe"),
     ] {
-        let line = |name| format!("ATOM      1 {name} MOL     1       1.000   0.000   0.000\n");
+        let line = |name| format!("ATOM      1 {name} LYS     1       1.000   0.000   0.000\n");
         let atoms = only(&String::from_iter(names.iter().map(line)), Pdb).atoms;
         let symbols = Vec::from_iter(atoms.iter().map(|atom| atom.element.symbol()));
         assert_eq!(symbols.join(" "), expected);
+    }
+    for names in [["HG  ", "C1  "], ["OS10", " C1 "], ["CO1A", " C1 "]] {
+        let line = |name| format!("ATOM      1 {name} LIG     1       1.000   0.000   0.000\n");
+        let fault = catlens_io::read_structures(&names.map(line).concat(), Pdb).unwrap_err();
+        assert!(fault.to_string().contains("may be"), "{fault}");
     }
 }
 

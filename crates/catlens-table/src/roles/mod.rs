@@ -171,20 +171,22 @@ pub(crate) fn assign(
 }
 
 impl Assembled {
-    /// The results table's own labels that follow from no join's key, as a product does from its
-    /// substrate. There are none beside whole structures.
+    /// The results table's own labels, under each of their names, that have no blanks and follow from no
+    /// join's key. There are none beside whole structures.
     pub fn free_labels(&self, roles: &[Role]) -> Vec<&str> {
         let rows =
             Vec::from_iter((0..self.table.rows()).filter(|&row| self.unmatched[row].is_none()));
         let keys = self.assembly.joins.iter().filter_map(|it| self.table.position(&it.keys[0].0));
         let keys = Vec::from_iter(keys.map(|at| self.table.columns[at].levels(&rows)));
-        let is_free = |column: &&Column| {
-            let own = column.levels(&rows);
-            keys.iter().all(|key| Groups::by(key.of_row().iter().zip(own.of_row())) != *key)
+        let is_free = |&(column, role): &(&Column, &Role)| {
+            let levels = column.levels(&rows);
+            matches!(role, Role::Label | Role::SetAside(Reason::SameGroupsAs(_)))
+                && rows.iter().all(|&row| !column.cells[row].is_missing())
+                && keys.iter().all(|key| crate::bare_labels::splits(&levels, key))
         };
-        let own = self.table.columns[..self.own].iter().zip(roles);
-        let labels = own.filter(|(_, role)| **role == Role::Label && self.structure.is_none());
-        labels.map(|(column, _)| column).filter(is_free).map(|column| &*column.name).collect()
+        let own =
+            self.table.columns[..self.own].iter().zip(roles).filter(|_| self.structure.is_none());
+        own.filter(is_free).map(|(column, _)| &*column.name).collect()
     }
 
     /// Whether structures were joined, or a table other than a computed one that has a descriptor

@@ -1,5 +1,6 @@
 //! What `summary.json` of an explanation holds.
 
+use catlens_learn::Groups;
 use catlens_learn::explain::Contributions;
 pub use catlens_learn::explain::{Attribution, Loss};
 use catlens_learn::statistics::{correlation, ranks};
@@ -70,7 +71,8 @@ pub struct Importance {
     pub mean_contribution: f64,
     /// That as a share of the sum over all descriptors.
     pub share: f64,
-    /// Spearman's ρ between its value and its contribution; `None` for a label.
+    /// Spearman's ρ between its value and its contribution, or Pearson's r if it has two values; `None`
+    /// for a label.
     pub direction: Option<f64>,
 }
 
@@ -188,7 +190,12 @@ fn by_descriptor(findings: &Findings) -> IndexMap<String, Importance> {
         let mut owners = findings.components.iter().filter(|(_, own)| own.contains(&input));
         let direction = (!findings.reads_labels).then(|| {
             let values = sample.features.descriptors.column(input);
-            correlation(&ranks(values), &ranks(contributions.values.column(input)))
+            let effects = contributions.values.column(input);
+            match Groups::of_values(values).count() {
+                // The ties of a rare level would keep ρ low however clear its effect.
+                2 => correlation(values, effects),
+                _ => correlation(&ranks(values), &ranks(effects)),
+            }
         });
         let importance = Importance {
             component: owners.next().map_or(String::new(), |(name, _)| name.clone()),

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use catlens_learn::statistics::varies;
 use catlens_learn::validation::{Domain, Scheme, Validation, absolute_errors, intervals};
 use catlens_learn::{Features, Fitted, Model, Target};
-use catlens_table::{Cell, Dataset, Table};
+use catlens_table::{Cell, Dataset, Failures, Table};
 
 use super::analysis::Task;
 use super::{EquationStudy, classes};
@@ -90,16 +90,20 @@ fn calibrate(validation: &Validation, name: &str, target: &Target) -> Vec<Calibr
 fn experience(dataset: &Dataset, table: &Table, training: &Features) -> Experience {
     let identities = |features: &Features, ignored: &[usize]| -> BTreeSet<u64> {
         let features = &features.identified();
-        let both = |row| {
-            [true, false].map(|labels| Experience::identity_without(ignored, features, row, labels))
-        };
+        let both =
+            |row| [true, false].map(|labels| Experience::identity(ignored, features, row, labels));
         (0..features.labels.rows()).flat_map(both).collect()
     };
-    let failed = dataset.failures.as_ref().map_or(&[][..], |failures| &failures.rows);
-    let failed = &dataset.schema.read(table, failed).features;
+    let read = |rows: fn(&Failures) -> &[usize]| {
+        dataset.schema.read(table, dataset.failures.as_ref().map_or(&[], rows)).features
+    };
+    let (failed, unmeasured) = (&read(|it| &it.rows), &read(|it| &it.worked));
     let always_failed = match &Experience::temperatures(&dataset.schema)[..] {
         [] => BTreeSet::new(),
-        heat => &identities(failed, heat) - &identities(training, heat),
+        heat => {
+            &(&identities(failed, heat) - &identities(training, heat))
+                - &identities(unmeasured, heat)
+        }
     };
     let levels =
         |label| training.labels.column(label).iter().map(|&level| level as usize).collect();

@@ -24,18 +24,9 @@ pub(crate) struct Experience {
 }
 
 impl Experience {
-    /// A number that is equal for rows with the same descriptors and, if asked, the same labels.
-    pub fn identity(features: &Features, row: usize, with_labels: bool) -> u64 {
-        Self::identity_without(&[], features, row, with_labels)
-    }
-
-    /// The same, whatever the values of the `ignored` descriptors.
-    pub fn identity_without(
-        ignored: &[usize],
-        features: &Features,
-        row: usize,
-        with_labels: bool,
-    ) -> u64 {
+    /// A number that is equal for rows with the same descriptors, but for those `ignored`, and if asked
+    /// the same labels.
+    pub fn identity(ignored: &[usize], features: &Features, row: usize, with_labels: bool) -> u64 {
         let of = |matrix: &Matrix, ignored: &[usize]| {
             let columns = (0..matrix.columns()).filter(|column| !ignored.contains(column));
             signature(matrix, row, &Vec::from_iter(columns))

@@ -6,7 +6,7 @@ use catlens_chem::{Element, Kelvin};
 use catlens_learn::validation::{Domain, FEWEST_UNITS, Position, Verdict};
 use catlens_learn::{Context, Features, Fitted, Model};
 use catlens_table::{
-    Assembly, Cell, Descriptor, Join, Modelled, Reading, Schema, Table, Temperature,
+    Assembly, Cell, Descriptor, Join, Label, Modelled, Reading, Schema, Table, Temperature,
 };
 use serde::{Deserialize, Serialize};
 
@@ -150,27 +150,8 @@ impl Single {
             if measured(value).is_nan() {
                 return Outcome::failed(String::new());
             }
-            let with_labels =
-                (0..self.schema.labels.len()).all(|label| self.is_stated(features, row, label));
-            let identity = Experience::identity(features, row, with_labels);
-            let tried = if self.experience.measured.contains(&identity) {
-                "measured"
-            } else if self.experience.failed.contains(&identity) {
-                notes.push("tried and failed: it gave too little product to measure".into());
-                "failed"
-            } else if !self.experience.always_failed.is_empty()
-                && (self.experience.always_failed).contains(&Experience::identity_without(
-                    &heat,
-                    features,
-                    row,
-                    with_labels,
-                ))
-            {
-                notes.push("tried and failed at another temperature".into());
-                "failed"
-            } else {
-                ""
-            };
+            let (tried, note) = self.tried(features, row, &heat);
+            notes.extend(note.map(String::from));
             let doubt = self.doubt(features, row, positions[row]).filter(|_| tried != "measured");
             let in_domain = Some(doubt.is_none());
             notes.extend(doubt);
@@ -220,15 +201,38 @@ impl Single {
         }
     }
 
+    /// Whether a row was `measured` or has `failed`, and how. `heat` lists the temperature's descriptors.
+    fn tried(
+        &self,
+        features: &Features,
+        row: usize,
+        heat: &[usize],
+    ) -> (&'static str, Option<&'static str>) {
+        let Experience { measured, failed, always_failed, .. } = &self.experience;
+        let with_labels =
+            (0..self.schema.labels.len()).all(|label| self.is_stated(features, row, label));
+        let identity = |ignored| Experience::identity(ignored, features, row, with_labels);
+        let (exact, why) =
+            (identity(&[]), "tried and failed: it gave too little product to measure");
+        match () {
+            () if measured.contains(&exact) => ("measured", None),
+            // All new names look alike, so this may be another than the one that failed.
+            () if self.new_name(features, row).is_some() => ("", None),
+            () if failed.contains(&exact) => ("failed", Some(why)),
+            () if !always_failed.is_empty() && always_failed.contains(&identity(heat)) => {
+                ("failed", Some("tried and failed at another temperature"))
+            }
+            () => ("", None),
+        }
+    }
+
     /// Why a row is outside the domain, if it is.
     fn doubt(&self, features: &Features, row: usize, position: Position) -> Option<String> {
-        if self.model.reads_labels() {
-            let new =
-                (0..self.schema.labels.len()).find(|&label| self.is_new(features, row, label))?;
-            return Some(format!(
-                "its `{}` is new, and the model knows only names",
-                self.schema.labels[new].name
-            ));
+        if let Some(label) = self.new_name(features, row) {
+            let name = &self.schema.labels[label].name;
+            return Some(format!("its `{name}` is new, and the model knows only names"));
+        } else if self.model.reads_labels() {
+            return None;
         }
         let elements = features.structures.get(row).into_iter().flat_map(|atoms| &atoms.elements);
         let unseen: BTreeSet<&u8> =
@@ -249,6 +253,17 @@ impl Single {
                 self.schema.descriptors[at].name()
             )),
         }
+    }
+
+    /// A label that the model knows by name alone, and whose level in this row is new to it.
+    fn new_name(&self, features: &Features, row: usize) -> Option<usize> {
+        let is_by_name = |label: usize| {
+            let Label { name, determined, .. } = &self.schema.labels[label];
+            let is_level = |&at: &usize| matches!(&self.schema.descriptors[at], Descriptor::Classifier(column, _) if column == name);
+            self.model.reads_labels() || !determined.is_empty() && determined.iter().all(is_level)
+        };
+        (0..self.schema.labels.len())
+            .find(|&label| is_by_name(label) && self.is_new(features, row, label))
     }
 
     fn is_stated(&self, features: &Features, row: usize, label: usize) -> bool {

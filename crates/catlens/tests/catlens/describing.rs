@@ -227,10 +227,8 @@ fn smiles_are_described_beside_the_tables_own_numbers() {
     assert_close(numbers(&predicted.frame, "prediction")[0], 40.0, 1e-6);
     assert_eq!((predicted.failed, predicted.undescribed.len()), (1, 1));
 
-    assert_eq!(
-        lab.fit("target = 'y'; no-validation = true; smiles = 'none'").descriptors,
-        ["loading"]
-    );
+    let by_name = lab.fit("target = 'y'; no-validation = true; smiles = 'none'").descriptors;
+    assert!(by_name[0] == "loading" && by_name[1..].iter().all(|it| it.starts_with("substrate=")));
     lab.table("t.csv", "substrate,size,y", 12, |row| {
         format!("{},{},{}", smiles(4 + row), row * row, row % 5)
     });

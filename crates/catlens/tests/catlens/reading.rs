@@ -239,6 +239,50 @@ fn a_component_that_no_join_describes_is_read_from_its_smiles_or_named() {
     let summary = lab.fit("target = 'y'; join = 'ligand=./ligands.csv'");
     let noted = |text: &str| summary.notes.iter().filter(|note| note.contains(text)).count();
     assert_eq!([noted("The SMILES in `substrate`"), noted("The SMILES in")], [1, 1]);
-    assert_eq!(noted("the levels of `solvent` apart"), 1);
+    assert_eq!(noted("for each level: `solvent`."), 1);
     assert!(summary.predictor_scores().held_out.as_ref().unwrap().errors.r2 > 0.9);
+}
+
+#[test]
+fn components_beside_conditions_are_known_by_name_and_replicates_are_not() {
+    let lab = Lab::new();
+    lab.table("t.csv", "Ligand,base,loading,replicate,y", 96, |row| {
+        let (ligand, base, loading) = (row / 12, row / 4 % 3, row / 2 % 2);
+        let y = 2.0 * scatter(ligand, 0) + scatter(base, 1) + 0.3 * loading as f64;
+        format!("L{ligand},B{base},{loading}.5,{},{}", 1 + row % 2, y + 0.05 * scatter(row, 2))
+    });
+    let summary = lab.fit("target = 'y'; output = './out'");
+    assert_eq!(summary.descriptors.len(), 1 + 8 + 3);
+    assert!(
+        summary.notes.iter().any(|it| it.starts_with("Unknown to") && it.contains("`replicate`"))
+    );
+    assert!(summary.predictor_scores().held_out.as_ref().unwrap().errors.r2 > 0.9);
+
+    lab.write("new.csv", "Ligand,base,loading\nL1,B1,1.5\nfresh,B1,1.5");
+    let found = lab.predict("");
+    assert_eq!(crate::texts(&found, "in_domain"), ["true", "false"]);
+    assert!(crate::texts(&found, "note")[1].contains("knows only names"));
+    let settings = crate::support::settings(lab.path(), "result = './out'").unwrap();
+    let why =
+        catlens::explain(&settings, &catlens::Monitor::new()).unwrap().parts.remove(0).summary;
+    let (name, first) = why.importance.first().unwrap();
+    assert!(
+        name.starts_with("Ligand=") && first.direction.unwrap().abs() > 0.9,
+        "{name} {first:?}"
+    );
+    assert_eq!(lab.fit("target = 'y'; use = 'loading'").descriptors, ["loading"]);
+}
+
+#[test]
+fn good_yields_without_a_selectivity_are_no_failures() {
+    let lab = Lab::new();
+    lab.table("t.csv", "yield,ddG,a,b,c", 24, |row| {
+        format!(
+            "{},{},{}",
+            70 + row,
+            if row < 4 { String::new() } else { law(row).to_string() },
+            abc(row)
+        )
+    });
+    assert!(lab.fit("target = 'ddG'").tried_and_failed.is_none());
 }

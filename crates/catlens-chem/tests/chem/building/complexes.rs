@@ -94,6 +94,13 @@ fn a_lone_chelate_keeps_its_bite() {
 }
 
 #[test]
+fn a_long_chelate_spans_gold() {
+    let atoms = filled(&drawn("[Au+]"), &[("L", "CP(C)CCCCCCCP(C)C")]).unwrap().atoms;
+    let donors = those(&atoms, "P");
+    assert!(bend(&atoms, [donors[0], 0, donors[1]]) > 165.0);
+}
+
+#[test]
 fn four_ligands_are_tetrahedral_on_d10_and_square_on_d8() {
     use Polyhedron::{SquarePlanar, Tetrahedral};
     for (core, ligand, polyhedron) in [

@@ -42,7 +42,14 @@ pub(super) fn undescribed(
     let roles = assembled.roles(&rows, &settings.request(SplitColumn::Guess))?;
     if assembled.joins_bring_descriptors(&roles) {
         let own = assembled.free_labels(&roles);
-        columns.retain(|column| own.contains(&column.name.as_str()));
+        // A cell such as `neat` would cost its rows, which the joins alone would have kept.
+        let is_valid = |column: &Column| {
+            let texts: HashSet<String> =
+                column.cells.iter().filter(|it| !it.is_missing()).map(Cell::to_string).collect();
+            texts.iter().all(|text| Smiles::parse(text).is_ok())
+        };
+        let is_product = |column: &Column| column.name.to_lowercase().contains("product");
+        columns.retain(|it| own.contains(&it.name.as_str()) && !is_product(it) && is_valid(it));
     }
     let ignored = table.select(&settings.ignore)?;
     let temperature = Temperature::find(
