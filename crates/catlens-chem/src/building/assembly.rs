@@ -87,7 +87,7 @@ impl Assembly {
         if let Some(point) = skeleton.with_role(Role::Point).next() {
             return Err(Misfit::Unfilled(skeleton[point].label.to_string()));
         }
-        assembly.polyhedron = skeleton.arrange(asked)?;
+        assembly.polyhedron = skeleton.arrange(asked)?.or(core.polyhedron);
         Ok(assembly)
     }
 

@@ -2,7 +2,7 @@
 
 use super::open::Open;
 use super::skeleton::{Hold, Order, Role, Skeleton};
-use super::{Cut, MOST_ATOMS, Misfit};
+use super::{Cut, MOST_ATOMS, Misfit, Polyhedron};
 use crate::smiles::Sketch;
 use crate::{Formula, Graph, Problem, Structure};
 
@@ -24,6 +24,8 @@ pub struct Part {
     is_3d: bool,
     /// Whether its coordinates are ready to be used.
     pub(super) is_shaped: bool,
+    /// The arrangement that was chosen for its metal, if it was shaped with one.
+    pub(super) polyhedron: Option<Polyhedron>,
 }
 
 /// The name of the site with this label: `R1` for `1`, and any other label as it is.
@@ -96,6 +98,24 @@ impl Part {
         // A metal may yet gain ligands, or be given another geometry.
         let has_metal = self.skeleton.nodes.iter().any(|node| node.is_metal());
         if has_metal { Ok(self.with_one_hand(seed)) } else { self.shaped(seed) }
+    }
+
+    /// Shapes a core with a metal once for a whole library, rather than anew in each structure. That
+    /// suits only [plain](Self::is_plain) parts. `None` if it has its shape, or has a site on its metal.
+    pub fn shaped_around_metal(&self, asked: Option<Polyhedron>, seed: u64) -> Option<Self> {
+        let skeleton = &self.skeleton;
+        let is_on_metal = |point: usize| skeleton[skeleton.anchor(point)].is_metal();
+        if self.is_shaped || skeleton.with_role(Role::Point).any(is_on_metal) {
+            return None;
+        }
+        let mut core = self.clone();
+        core.polyhedron = core.skeleton.arrange(asked).ok()?;
+        core.shaped(seed).ok()
+    }
+
+    /// Whether it is a substituent with one bond, which leaves the core's metal as it is.
+    pub fn is_plain(&self) -> bool {
+        self.binding.is_none() && self.attachments().count() == 1
     }
 
     /// Makes it a substituent or, if it has no attachment point, a ligand.
@@ -186,6 +206,7 @@ impl Part {
             open: Vec::new(),
             is_3d,
             is_shaped: is_3d,
+            polyhedron: None,
         }
     }
 

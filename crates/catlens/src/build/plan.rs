@@ -85,6 +85,15 @@ impl Plan {
                     ready(part(source, &[], &[])?, &others, context.seed)
                 })?;
         }
+        let is_plain =
+            |axis: &Axis| !axis.is_ligand && axis.entries.iter().all(|it| it.part.is_plain());
+        if !axes.is_empty() && axes.iter().all(is_plain) {
+            plan.cores.par_iter_mut().for_each(|Entry { part, .. }| {
+                if let Some(shaped) = part.shaped_around_metal(settings.geometry, context.seed) {
+                    *part = shaped;
+                }
+            });
+        }
         plan.axes = axes;
         plan.check_sites(&sites)?;
         Ok(plan)

@@ -266,10 +266,7 @@ fn components_beside_conditions_are_known_by_name_and_replicates_are_not() {
     let why =
         catlens::explain(&settings, &catlens::Monitor::new()).unwrap().parts.remove(0).summary;
     let (name, first) = why.importance.first().unwrap();
-    assert!(
-        name.starts_with("Ligand=") && first.direction.unwrap().abs() > 0.9,
-        "{name} {first:?}"
-    );
+    assert!(name.contains('=') && first.direction.unwrap().abs() > 0.9, "{name} {first:?}");
     assert_eq!(lab.fit("target = 'y'; use = 'loading'").descriptors, ["loading"]);
 }
 

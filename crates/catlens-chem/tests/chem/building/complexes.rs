@@ -247,3 +247,18 @@ fn salen_lies_flat() {
         filled(&drawn("[Co+2]"), &[("L", "[O-]c1ccccc1C=NCCN=Cc1ccccc1[O-]")]).unwrap().atoms;
     assert!(bend(&atoms, [those(&atoms, "O")[0], 0, those(&atoms, "N")[1]]) > 160.0);
 }
+
+#[test]
+fn a_core_that_is_shaped_once_keeps_its_metal_as_asked() {
+    let core = drawn("Cl[Ni]1([P](C)(C)C)Oc2c([*:1])cccc2C=[N]1C");
+    for (asked, widest) in [(None, 165.0..180.0), (Some(Polyhedron::Tetrahedral), 105.0..135.0)] {
+        let shaped = core.shaped_around_metal(asked, 0).unwrap();
+        let assembly = super::joined(&shaped, &[("R1", &group("tBu").unwrap())]).unwrap();
+        assert_eq!(assembly.polyhedron, asked.or(Some(Polyhedron::SquarePlanar)));
+        let atoms = assembly.build(0).unwrap().atoms;
+        let around = Graph::from_geometry(&atoms).unwrap().neighbours(1).to_vec();
+        let angles = around[1..].iter().map(|&other| bend(&atoms, [around[0], 1, other]));
+        assert!(around.len() == 4 && widest.contains(&angles.fold(0.0, f64::max)));
+    }
+    assert!(drawn("Cl[Pd](Cl)(*)*").shaped_around_metal(None, 0).is_none());
+}
