@@ -2,7 +2,7 @@
 
 use catlens_learn::statistics::pick;
 
-use crate::notes::{guesses, names_in_words, numbers_set_aside};
+use crate::notes::{guesses, lookalikes, names_in_words, numbers_set_aside};
 use crate::request::{Resolved, says_test};
 use crate::roles::{self, Role, hidden_labels};
 use crate::sieve::Sieve;
@@ -171,6 +171,12 @@ impl Assembled {
         }
         schema.labels =
             labels.iter().map(|&at| Label::new(&table.columns[at], &rows, numbers)).collect();
+        notes.extend(
+            labels
+                .iter()
+                .zip(&schema.labels)
+                .filter_map(|(&at, label)| lookalikes(&table.columns[at], label)),
+        );
         reading.features.labels = schema.read_labels(table, &rows, numbers);
         if schema.descriptors.is_empty() && schema.labels.is_empty() && self.structure.is_none() {
             let notes = numbers_set_aside(table, &roles, &rows);

@@ -1,7 +1,12 @@
 //! Saying what was guessed, so that nothing is reinterpreted in silence.
 
+use catlens_learn::Groups;
+use unicode_normalization::UnicodeNormalization;
+
 use crate::request::Resolved;
-use crate::{Modelled, Reason, Request, Response, Role, Schema, Table, Temperature};
+use crate::{
+    Cell, Column, Label, Modelled, Reason, Request, Response, Role, Schema, Table, Temperature,
+};
 
 /// Says what was guessed about the target, the temperature and the split.
 pub(crate) fn guesses(
@@ -75,4 +80,21 @@ pub(crate) fn names_in_words(table: &Table, columns: &[usize]) -> Option<String>
         1..=NAMED => Some(named),
         count => Some(format!("{named} and {} more", count - NAMED)),
     }
+}
+
+/// Points out two levels of a label that differ only in a closing stop or in the form of a letter.
+pub(crate) fn lookalikes(column: &Column, label: &Label) -> Option<String> {
+    let keep_case = column.holds_structures();
+    let plain = |level: &Cell| {
+        String::from_iter(level.key(keep_case).trim_end_matches(['.', ',', ';']).nfkc())
+    };
+    let alike = Groups::by(label.levels.iter().map(plain));
+    let &[a, b, ..] = &alike.members().iter().find(|members| members.len() > 1)?[..] else {
+        return None;
+    };
+    let [a, b] = [a, b].map(|at| &label.levels[at]);
+    Some(format!(
+        "In `{}`, `{a}` and `{b}` are read as two things; if they are one, spell them alike.",
+        column.name
+    ))
 }

@@ -36,9 +36,15 @@ impl Task<'_> {
         inputs.extend(features.descriptors.columns()..outline.columns());
         let decisive = Vec::from_iter(schemes.iter().filter(|it| it.decisive).map(|it| &it.units));
         let watched = equation.iter().flat_map(|study| study.best().scales()).collect();
+        let verdict = validation.map(|validation| validation.verdict(scored_as));
+        let for_known = validation.and_then(|validation| {
+            let random = validation.trials.iter().find(|trial| trial.scheme.label.is_none())?;
+            Some(validation.evidence(random, scored_as, "mean").verdict())
+        });
         Single {
             name: name.into(),
-            verdict: validation.map(|validation| validation.verdict(scored_as)),
+            verdict,
+            verdict_for_known: for_known.filter(|&known| Some(known) > verdict),
             schema: schema.clone(),
             bounds: schema.response.bounds(&target.values),
             cutoff,

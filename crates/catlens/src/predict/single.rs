@@ -27,6 +27,9 @@ pub(crate) struct Single {
     pub name: String,
     /// `None` if it was not validated.
     pub verdict: Option<Verdict>,
+    /// The verdict for new combinations of known components, if that is better.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub verdict_for_known: Option<Verdict>,
     pub schema: Schema,
     /// The limits of predictions, on the model's scale.
     pub bounds: (Option<f64>, Option<f64>),
@@ -264,6 +267,16 @@ impl Single {
         };
         (0..self.schema.labels.len())
             .find(|&label| is_by_name(label) && self.is_new(features, row, label))
+    }
+
+    /// Whether training had each of a row's components that the model can tell apart.
+    pub fn knows(&self, features: &Features, row: usize) -> bool {
+        let counts = |&label: &usize| {
+            self.model.reads_labels()
+                || self.schema.structure.is_some()
+                || !self.schema.labels[label].determined.is_empty()
+        };
+        (0..self.schema.labels.len()).filter(counts).all(|label| !self.is_new(features, row, label))
     }
 
     fn is_stated(&self, features: &Features, row: usize, label: usize) -> bool {

@@ -86,7 +86,10 @@ pub(crate) fn answer(screening: &Screening, first: Option<(String, &Outcome)>) -
             summary.listed, summary.outside_domain, summary.failed
         ));
     }
-    sentences.push(match summary.verdict {
+    if summary.verdict_for_known.is_some() {
+        sentences.push("All that are listed combine components of the training rows, so the verdict is that for such combinations.".into());
+    }
+    sentences.push(match summary.verdict_for_known.or(summary.verdict) {
         Some(Verdict::Predictive) => "The model was predictive in validation. The best of many predictions still tends to be too good, so expect worse than the top figures.",
         Some(Verdict::Weak) => "The model was weak in validation: use the order as a guide, and not the figures.",
         Some(Verdict::None) => "The model's verdict was `none`: this order is not shown to beat chance for new components. The report of the fit says what it is good for.",
@@ -98,7 +101,8 @@ pub(crate) fn answer(screening: &Screening, first: Option<(String, &Outcome)>) -
 /// The page, with links to the `files` beside it.
 pub(crate) fn page(screening: &Screening, files: &[String]) -> Page {
     let Screening { summary, ranked, shortlist, left_out, .. } = screening;
-    let (badge, tone) = super::badge(summary.verdict);
+    let (mut badge, tone) = super::badge(summary.verdict_for_known.or(summary.verdict));
+    badge.extend(summary.verdict_for_known.map(|_| " for known components"));
     let mut blocks = vec![Block::Answer {
         badge,
         tone: if ranked.rows.is_empty() { Tone::Bad } else { tone },

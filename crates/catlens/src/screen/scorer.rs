@@ -218,6 +218,12 @@ impl Scorer {
         matrix
     }
 
+    /// Whether training had all the components of some combinations.
+    pub fn knows(&self, combinations: &[&[usize]]) -> bool {
+        let features = self.features(combinations);
+        (0..combinations.len()).all(|row| self.model.knows(&features, row))
+    }
+
     /// All that the model reads of some combinations.
     fn features(&self, combinations: &[&[usize]]) -> Features {
         let (table, mut schema) = (self.table(combinations), self.model.schema.clone());

@@ -27,6 +27,9 @@ pub struct ScreenSummary {
     pub predictor: String,
     /// Its verdict, if it was validated.
     pub verdict: Option<Verdict>,
+    /// Its better verdict for new combinations of known components, if all those listed are such.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict_for_known: Option<Verdict>,
     /// Each component, and how many candidates it has that can be predicted.
     pub components: indexmap::IndexMap<String, usize>,
     /// How many combinations were predicted.
@@ -83,6 +86,9 @@ impl ScreenSummary {
             goal: *goal,
             predictor: model.name.clone(),
             verdict: model.verdict,
+            verdict_for_known: model.verdict_for_known.filter(|_| {
+                scorers[0].knows(&Vec::from_iter(listed.iter().map(|it| &it.combination[..])))
+            }),
             components: (0..components.len()).map(keys).zip(space.sizes.iter().copied()).collect(),
             combinations: space.combinations,
             meeting_requirements: passed,

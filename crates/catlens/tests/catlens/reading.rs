@@ -248,7 +248,7 @@ fn components_beside_conditions_are_known_by_name_and_replicates_are_not() {
     let lab = Lab::new();
     lab.table("t.csv", "Ligand,base,loading,replicate,y", 96, |row| {
         let (ligand, base, loading) = (row / 12, row / 4 % 3, row / 2 % 2);
-        let y = 2.0 * scatter(ligand, 0) + scatter(base, 1) + 0.3 * loading as f64;
+        let y = 2.0 * scatter(ligand, 0) + scatter(base, 1);
         format!("L{ligand},B{base},{loading}.5,{},{}", 1 + row % 2, y + 0.05 * scatter(row, 2))
     });
     let summary = lab.fit("target = 'y'; output = './out'");
@@ -267,6 +267,19 @@ fn components_beside_conditions_are_known_by_name_and_replicates_are_not() {
         catlens::explain(&settings, &catlens::Monitor::new()).unwrap().parts.remove(0).summary;
     let (name, first) = why.importance.first().unwrap();
     assert!(name.contains('=') && first.direction.unwrap().abs() > 0.9, "{name} {first:?}");
+    let screened = |vary: &str| {
+        let settings =
+            crate::support::settings(lab.path(), &format!("result = './out'\nvary = '{vary}'"));
+        catlens::screen(&settings.unwrap(), &catlens::Monitor::new())
+            .unwrap()
+            .summary
+            .verdict_for_known
+    };
+    assert_eq!(summary.verdict, catlens::Verdict::None);
+    assert_eq!(
+        [screened("base=B1"), screened("base=B1,fresh")],
+        [Some(catlens::Verdict::Predictive), None]
+    );
     assert_eq!(lab.fit("target = 'y'; use = 'loading'").descriptors, ["loading"]);
 }
 
@@ -282,4 +295,19 @@ fn good_yields_without_a_selectivity_are_no_failures() {
         )
     });
     assert!(lab.fit("target = 'ddG'").tried_and_failed.is_none());
+}
+
+#[test]
+fn labels_that_look_alike_are_pointed_out() {
+    let lab = Lab::new();
+    lab.table("t.csv", "base,y,a,b,c", 24, |row| {
+        format!(
+            "{},{},{}",
+            if row == 5 { "KOH." } else { ["KOH", "DBU"][row % 2] },
+            law(row),
+            abc(row)
+        )
+    });
+    let notes = lab.fit("target = 'y'; no-validation = true").notes;
+    assert!(notes.iter().any(|it| it.starts_with("In `base`, `KOH` and `KOH.` are")), "{notes:?}");
 }
