@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use catlens::{
     BuildSettings, ComputeSettings, DescribeSettings, DesignSettings, Error, ExplainSettings,
-    Failure, FitSettings, InspectSettings, MechanismSettings, PredictSettings, SampleSettings,
-    ScreenSettings,
+    Failure, FitSettings, InspectSettings, MechanismSettings, Monitor, PredictSettings,
+    SampleSettings, ScreenSettings,
 };
 use clap::{ArgMatches, Args, CommandFactory};
 use clap_complete::Shell;
@@ -26,8 +26,7 @@ pub fn inspect(invocation: Invocation<InspectSettings>) -> Result<u8, Error> {
 
 pub fn describe(invocation: Invocation<DescribeSettings>) -> Result<u8, Error> {
     let settings = &invocation.settings;
-    let description =
-        progress::watch(invocation.quiet, |monitor| catlens::describe(settings, monitor))?;
+    let description = invocation.run(catlens::describe)?;
     if invocation.json {
         print(format!("{:#}\n", show::description_json(&description, settings)).as_bytes())?;
     } else if settings.output.is_none() && settings.report.is_none() {
@@ -41,8 +40,7 @@ pub fn describe(invocation: Invocation<DescribeSettings>) -> Result<u8, Error> {
 
 pub fn fit(mut invocation: Invocation<FitSettings>) -> Result<u8, Error> {
     let folder = invocation.settings.output.get_or_insert("catlens-fit".into()).clone();
-    let result =
-        progress::watch(invocation.quiet, |monitor| catlens::fit(&invocation.settings, monitor))?;
+    let result = invocation.run(catlens::fit)?;
     invocation.print(|| result.summary_json(), || show::fit(&result, &folder))?;
     for (level, why) in &result.failures {
         tell(&format!("error: `{level}` was not fitted: {why}"));
@@ -56,8 +54,7 @@ pub fn fit(mut invocation: Invocation<FitSettings>) -> Result<u8, Error> {
 
 pub fn predict(invocation: Invocation<PredictSettings>) -> Result<u8, Error> {
     let settings = &invocation.settings;
-    let predictions =
-        progress::watch(invocation.quiet, |monitor| catlens::predict(settings, monitor))?;
+    let predictions = invocation.run(catlens::predict)?;
     if invocation.json {
         print(format!("{:#}\n", show::predictions_json(&predictions)).as_bytes())?;
     } else if settings.output.is_none() {
@@ -76,18 +73,14 @@ pub fn predict(invocation: Invocation<PredictSettings>) -> Result<u8, Error> {
 
 pub fn explain(mut invocation: Invocation<ExplainSettings>) -> Result<u8, Error> {
     let folder = invocation.settings.output.get_or_insert("catlens-explain".into()).clone();
-    let settings = &invocation.settings;
-    let explanation =
-        progress::watch(invocation.quiet, |monitor| catlens::explain(settings, monitor))?;
+    let explanation = invocation.run(catlens::explain)?;
     invocation.print(|| explanation.summary_json(), || show::explanation(&explanation, &folder))?;
     Ok(name_failures(&explanation.failures))
 }
 
 pub fn screen(mut invocation: Invocation<ScreenSettings>) -> Result<u8, Error> {
     let folder = invocation.settings.output.get_or_insert("catlens-screen".into()).clone();
-    let screening = progress::watch(invocation.quiet, |monitor| {
-        catlens::screen(&invocation.settings, monitor)
-    })?;
+    let screening = invocation.run(catlens::screen)?;
     invocation
         .print(|| serde_json::json!(screening.summary), || show::screening(&screening, &folder))?;
     Ok(name_failures(&screening.summary.undescribed))
@@ -95,18 +88,14 @@ pub fn screen(mut invocation: Invocation<ScreenSettings>) -> Result<u8, Error> {
 
 pub fn design(mut invocation: Invocation<DesignSettings>) -> Result<u8, Error> {
     let folder = invocation.settings.output.get_or_insert("catlens-design".into()).clone();
-    let design = progress::watch(invocation.quiet, |monitor| {
-        catlens::design(&invocation.settings, monitor)
-    })?;
+    let design = invocation.run(catlens::design)?;
     invocation.print(|| design.summary.clone(), || show::design(&design, &folder))?;
     Ok(name_failures(&design.undescribed))
 }
 
 pub fn mechanism(mut invocation: Invocation<MechanismSettings>) -> Result<u8, Error> {
     let folder = invocation.settings.output.get_or_insert("catlens-mechanism".into()).clone();
-    let found = progress::watch(invocation.quiet, |monitor| {
-        catlens::mechanism(&invocation.settings, monitor)
-    })?;
+    let found = invocation.run(catlens::mechanism)?;
     invocation.print(
         || found.summary.clone(),
         || show::in_folder(&found.notes, &found.answer, None, &folder),
@@ -115,8 +104,7 @@ pub fn mechanism(mut invocation: Invocation<MechanismSettings>) -> Result<u8, Er
 }
 
 pub fn build(invocation: Invocation<BuildSettings>) -> Result<u8, Error> {
-    let library =
-        progress::watch(invocation.quiet, |monitor| catlens::build(&invocation.settings, monitor))?;
+    let library = invocation.run(catlens::build)?;
     invocation.print(
         || library.summary.clone(),
         || show::in_folder(&library.notes, &library.answer, None, &library.folder),
@@ -130,8 +118,7 @@ pub fn compute(
 ) -> Result<u8, Error> {
     invocation.settings.jobs.catlens = itself;
     let settings = &invocation.settings;
-    let computed =
-        progress::watch(invocation.quiet, |monitor| catlens::compute(settings, monitor))?;
+    let computed = invocation.run(catlens::compute)?;
     let status = settings.jobs.status.then(|| &computed.tables[0].1);
     let text = || show::in_folder(&computed.notes, &computed.answer, status, &computed.folder);
     invocation.print(|| computed.summary.clone(), text)?;
@@ -148,7 +135,7 @@ pub fn sample(
 ) -> Result<u8, Error> {
     invocation.settings.jobs.catlens = itself;
     let settings = &invocation.settings;
-    let made = progress::watch(invocation.quiet, |monitor| catlens::sample(settings, monitor))?;
+    let made = invocation.run(catlens::sample)?;
     let status = settings.jobs.status.then_some(&made.status);
     let text = || show::in_folder(&made.notes, &made.answer, status, &made.folder);
     invocation.print(|| made.summary.clone(), text)?;
@@ -175,6 +162,11 @@ fn name_failures(failures: &[Failure]) -> u8 {
 }
 
 impl<S: Args> Invocation<S> {
+    /// Calls a command with the settings, with progress and Ctrl-C.
+    fn run<T>(&self, command: fn(&S, &Monitor) -> T) -> T {
+        progress::watch(self.quiet, |monitor| command(&self.settings, monitor))
+    }
+
     fn print(
         &self,
         json: impl FnOnce() -> serde_json::Value,

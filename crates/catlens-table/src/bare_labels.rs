@@ -4,7 +4,7 @@ use catlens_learn::{Groups, Matrix};
 
 use crate::request::Resolved;
 use crate::vocabulary::Words;
-use crate::{Assembled, Request};
+use crate::{Assembled, Column, Reason, Request, Role};
 
 /// The most levels of a label that becomes an input without being asked.
 pub(crate) const MOST_LEVELS: usize = 100;
@@ -38,6 +38,28 @@ impl Assembled {
         bare.filter(|at| !asked.groups.contains(at)).partition(is_input)
     }
 
+    /// The results table's own labels, under each of their names, that have no blanks and follow from no
+    /// join's key. There are none beside whole structures.
+    pub fn free_labels(&self, roles: &[Role]) -> Vec<&str> {
+        if self.structure.is_some() {
+            return Vec::new();
+        }
+        let rows =
+            Vec::from_iter((0..self.table.rows()).filter(|&row| self.unmatched[row].is_none()));
+        let keys = self.assembly.joins.iter().filter_map(|it| self.table.position(&it.keys[0].0));
+        let keys = Vec::from_iter(keys.map(|at| self.table.columns[at].levels(&rows)));
+        let is_free = |column: &&Column| {
+            let levels = column.levels(&rows);
+            rows.iter().all(|&row| !column.cells[row].is_missing())
+                && keys.iter().all(|key| splits(&levels, key))
+        };
+        let is_label = |&at: &usize| {
+            matches!(roles[at], Role::Label | Role::SetAside(Reason::SameGroupsAs(_)))
+        };
+        let labels = (0..self.own).filter(is_label).map(|at| &self.table.columns[at]);
+        labels.filter(is_free).map(|column| &*column.name).collect()
+    }
+
     /// The labels that fix no descriptor, and do not follow from a label that does.
     pub(crate) fn undescribed(
         &self,
@@ -49,10 +71,8 @@ impl Assembled {
         let (described, bare): (Vec<_>, Vec<_>) = levels.partition(|(_, levels)| {
             (0..numbers.columns()).any(|column| levels.determine(numbers.column(column)))
         });
-        let is_free = |(_, own): &(usize, Groups)| {
-            let own = Vec::from_iter(own.of_row().iter().map(|&level| level as f64));
-            !described.iter().any(|(_, levels)| levels.determine(&own))
-        };
+        let is_free =
+            |(_, own): &(usize, Groups)| described.iter().all(|(_, levels)| splits(own, levels));
         bare.into_iter().filter(is_free).map(|(at, _)| at).collect()
     }
 }

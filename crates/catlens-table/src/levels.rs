@@ -76,14 +76,15 @@ impl Table {
     pub fn identical_rows(&self) -> Groups {
         let mut groups = Groups::by(vec![(); self.rows()]);
         for column in &self.columns {
+            if groups.count() == self.rows() {
+                break;
+            }
             // A row that is alone stays so, and most are after the first column.
             let keep_case = column.holds_structures();
             let key = |(&group, cell): (&usize, &Cell)| {
                 (group, (groups.members()[group].len() > 1).then(|| cell.key(keep_case)))
             };
-            if groups.count() < self.rows() {
-                groups = Groups::by(groups.of_row().iter().zip(&column.cells).map(key));
-            }
+            groups = Groups::by(groups.of_row().iter().zip(&column.cells).map(key));
         }
         groups
     }

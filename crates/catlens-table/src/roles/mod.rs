@@ -171,24 +171,6 @@ pub(crate) fn assign(
 }
 
 impl Assembled {
-    /// The results table's own labels, under each of their names, that have no blanks and follow from no
-    /// join's key. There are none beside whole structures.
-    pub fn free_labels(&self, roles: &[Role]) -> Vec<&str> {
-        let rows =
-            Vec::from_iter((0..self.table.rows()).filter(|&row| self.unmatched[row].is_none()));
-        let keys = self.assembly.joins.iter().filter_map(|it| self.table.position(&it.keys[0].0));
-        let keys = Vec::from_iter(keys.map(|at| self.table.columns[at].levels(&rows)));
-        let is_free = |&(column, role): &(&Column, &Role)| {
-            let levels = column.levels(&rows);
-            matches!(role, Role::Label | Role::SetAside(Reason::SameGroupsAs(_)))
-                && rows.iter().all(|&row| !column.cells[row].is_missing())
-                && keys.iter().all(|key| crate::bare_labels::splits(&levels, key))
-        };
-        let own =
-            self.table.columns[..self.own].iter().zip(roles).filter(|_| self.structure.is_none());
-        own.filter(is_free).map(|(column, _)| &*column.name).collect()
-    }
-
     /// Whether structures were joined, or a table other than a computed one that has a descriptor
     /// among these roles.
     pub fn joins_bring_descriptors(&self, roles: &[Role]) -> bool {

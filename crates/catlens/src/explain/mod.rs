@@ -82,8 +82,7 @@ impl Study {
             let context = Context { seed: settings.seed.into(), monitor };
             let mut asked = cases::asked(self, settings, &context)?;
             let classes = fragments::Classes::read(settings, &mut asked.paths)?;
-            let model =
-                settings.result.iter().map(|it| Predictor::folder_of(it).join("model.json"));
+            let model = settings.result.iter().map(|it| Predictor::path_in(it));
             asked.paths.extend(model);
             let inputs = Checksums::of(&asked.paths, &context)?;
             let part = |(at, cases): (usize, Option<Cases>)| {

@@ -52,6 +52,11 @@ impl Predictor {
         if path.is_file() && path.ends_with(FILE) { path.with_file_name("") } else { path.into() }
     }
 
+    /// The model's file in a result.
+    pub(crate) fn path_in(result: &Path) -> PathBuf {
+        Self::folder_of(result).join(FILE)
+    }
+
     /// `read` gives the content of a file inside `folder`. Also returns what the names of each
     /// part's files begin with.
     pub(crate) fn open(

@@ -85,7 +85,7 @@ impl Screening {
 
 /// The models and the tables of candidates that a screen reads.
 pub(super) fn inputs(settings: &ScreenSettings) -> Vec<PathBuf> {
-    let models = settings.result.iter().map(|it| Predictor::folder_of(it).join("model.json"));
+    let models = settings.result.iter().map(|it| Predictor::path_in(it));
     let candidates = settings.vary.iter().filter_map(|text| Varied::parse(text).candidates);
     models.chain(candidates.map(|name| TableFile::parse(name).path)).collect()
 }
